@@ -1,0 +1,20 @@
+//! An exact, fast painter's-algorithm 3D renderer that runs on the CPU alone.
+
+mod geometry;
+mod overlap;
+mod paint;
+mod renderer;
+pub mod scene;
+mod shade;
+mod simd;
+pub mod sort;
+
+pub use geometry::{Cull, DepthKey, GeometrySettings, Section, Size, SizeError};
+pub use glam;
+pub use overlap::OverlapCounts;
+pub use paint::{Background, BackgroundError, Explain, Framebuffer};
+pub use renderer::{FrameCounts, FrameStats, Method, RenderError, Renderer, Settings, StageTimes};
+pub use scene::{Camera, Scene};
+pub use shade::Shade;
+pub use simd::InstructionSet;
+pub use sort::Sort;

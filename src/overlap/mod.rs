@@ -1,0 +1,5 @@
+//! The overlap tests, swap and split.
+
+mod counts;
+
+pub use counts::OverlapCounts;

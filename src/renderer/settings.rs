@@ -1,0 +1,70 @@
+//! The choices that a frame is drawn with.
+
+use crate::{
+    geometry::{DepthKey, GeometrySettings},
+    paint::{Background, Explain},
+    shade::Shade,
+    simd::InstructionSet,
+    sort::Sort,
+};
+
+/// A way to find the visible surfaces.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, strum::Display, strum::VariantArray,
+)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Method {
+    /// Sort by depth, settle the order of pieces with the overlap tests, paint back to front.
+    #[default]
+    Painter,
+}
+
+/// The choices that a frame is drawn with.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Settings {
+    /// How visible surfaces are found.
+    pub method: Method,
+    /// How the painter sorts.
+    pub sort: Sort,
+    /// Which depth of a polygon is sorted.
+    pub key: DepthKey,
+    /// Whether the overlap tests settle the order. Without them the sort's errors show.
+    pub overlap: bool,
+    /// Culling, opacity, the section plane and the width of lines.
+    pub geometry: GeometrySettings,
+    /// How faces are coloured.
+    pub shade: Shade,
+    /// Samples a pixel, from 1 to [`Self::MAX_SAMPLES`]. Id shading always takes one.
+    pub samples: u32,
+    /// What shows where nothing is drawn.
+    pub background: Background,
+    /// Show how the painter worked instead of the picture.
+    pub explain: Option<Explain>,
+    /// Stop the painter this far through its work, from 0 to 1, to replay it back to front.
+    pub replay: Option<f32>,
+    /// The widest vector instructions to use. The picture is the same with each.
+    pub instructions: InstructionSet,
+}
+
+impl Settings {
+    /// The most samples a pixel.
+    pub const MAX_SAMPLES: u32 = 64;
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            method: Method::default(),
+            sort: Sort::default(),
+            key: DepthKey::default(),
+            overlap: true,
+            geometry: GeometrySettings::default(),
+            shade: Shade::default(),
+            samples: 1,
+            background: Background::default(),
+            explain: None,
+            replay: None,
+            instructions: InstructionSet::default(),
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! A mesh as a file or a program states it.
+
+use glam::{DVec3, Vec2, Vec3};
+
+use crate::scene::Material;
+
+/// What kind of thing a primitive is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Shape {
+    /// Three corners, counter-clockwise when seen from the front.
+    Triangle,
+    /// Two ends, drawn a fixed number of pixels wide.
+    Line,
+    /// One position, drawn a fixed number of pixels wide.
+    Point,
+}
+
+/// A named run of faces, such as an OBJ object. It lasts until the next one starts.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Part {
+    /// The name in the file.
+    pub name: String,
+    /// The number of its first face.
+    pub first_face: u32,
+}
+
+/// Indexed primitives, from which a [`Mesh`](super::Mesh) is built.
+///
+/// Each list that describes the primitives is as long as `corners`, or empty for its default.
+#[derive(Clone, Debug, Default)]
+pub struct MeshData {
+    /// Keep these near the origin, and put a large offset in the node's transform.
+    pub positions: Vec<Vec3>,
+    /// An sRGB colour for each position, or none at all.
+    pub colours: Vec<[u8; 3]>,
+    /// Normals, of any length.
+    pub normals: Vec<Vec3>,
+    /// Texture coordinates, with v up.
+    pub uvs: Vec<Vec2>,
+    /// The materials; a plain grey stands in for any that is missing.
+    pub materials: Vec<Material>,
+    /// Named runs of faces, in order.
+    pub parts: Vec<Part>,
+
+    /// Each primitive's positions. A line ends in one [`Self::NONE`], a point in two.
+    pub corners: Vec<[u32; 3]>,
+    /// Each corner's normal. One that is out of range, zero or not finite is computed instead.
+    pub corner_normals: Vec<[u32; 3]>,
+    /// Each corner's texture coordinates. Out of range means (0, 0).
+    pub corner_uvs: Vec<[u32; 3]>,
+    /// Each primitive's material. The default is the first.
+    pub material_of: Vec<u32>,
+    /// The number of the face that each primitive is cut from. The default is its own index.
+    pub face_of: Vec<u32>,
+    /// Each primitive's smoothing group, for computed normals: [`Self::FLAT`], a group's number,
+    /// or the default, [`Self::BY_CREASE`].
+    pub smoothing_of: Vec<u32>,
+}
+
+impl MeshData {
+    /// The index of nothing.
+    pub const NONE: u32 = u32::MAX;
+    /// The smoothing group of faces that are never smoothed.
+    pub const FLAT: u32 = 0;
+    /// The smoothing group of faces that are smoothed wherever they meet at a shallow angle.
+    pub const BY_CREASE: u32 = u32::MAX;
+
+    pub(super) fn shape(&self, primitive: usize) -> Shape {
+        match self.corners[primitive] {
+            [_, Self::NONE, _] => Shape::Point,
+            [_, _, Self::NONE] => Shape::Line,
+            _ => Shape::Triangle,
+        }
+    }
+
+    /// The primitive's position indices, with a line's or a point's last one repeated.
+    pub(super) fn vertices(&self, primitive: usize) -> [usize; 3] {
+        let [a, b, c] = self.corners[primitive];
+        let b = if b == Self::NONE { a } else { b };
+        [a as usize, b as usize, if c == Self::NONE { b } else { c } as usize]
+    }
+
+    pub(super) fn points(&self, primitive: usize) -> [Vec3; 3] {
+        self.vertices(primitive).map(|vertex| self.positions[vertex])
+    }
+
+    /// Points out of the front, and is twice the area long.
+    pub(super) fn area_normal(&self, primitive: usize) -> DVec3 {
+        let [a, b, c] = self.points(primitive).map(|point| point.as_dvec3());
+        (b - a).cross(c - a)
+    }
+
+    pub(super) fn material(&self, primitive: usize) -> u32 {
+        self.material_of.get(primitive).map_or(0, |&index| index.min(self.materials.len() as u32))
+    }
+
+    pub(super) fn face(&self, primitive: usize) -> u32 {
+        self.face_of.get(primitive).copied().unwrap_or(primitive as u32)
+    }
+
+    pub(super) fn smoothing(&self, primitive: usize) -> u32 {
+        self.smoothing_of.get(primitive).copied().unwrap_or(Self::BY_CREASE)
+    }
+
+    pub(super) fn stated_normal(&self, primitive: usize, corner: usize) -> Option<Vec3> {
+        self.normals.get(self.corner_normals.get(primitive)?[corner] as usize)?.try_normalize()
+    }
+
+    pub(super) fn uv(&self, primitive: usize, corner: usize) -> Vec2 {
+        let stated = self.corner_uvs.get(primitive).and_then(|uvs| self.uvs.get(uvs[corner] as usize));
+        stated.copied().filter(|uv| uv.is_finite()).unwrap_or_default()
+    }
+}
+
+/// The same for equal positions, whatever the sign of their zeros.
+pub(super) fn position_key(position: Vec3) -> [u32; 3] {
+    (position + 0.0).to_array().map(f32::to_bits)
+}

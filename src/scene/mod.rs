@@ -1,0 +1,137 @@
+//! What there is to draw: nodes that place shared meshes, and the camera that looks at them.
+
+mod bounds;
+mod camera;
+mod material;
+mod mesh;
+mod node;
+mod texture;
+
+use std::sync::Arc;
+
+use glam::{DAffine3, DVec3};
+
+pub use bounds::Bounds;
+pub use camera::{Camera, CameraError, Projection};
+pub use material::Material;
+pub(crate) use mesh::{CLUSTER_SIZE, ClusterBounds, Lanes, NORMAL_BITS};
+pub use mesh::{Counts, Mesh, MeshData, Part, Primitive, Shape};
+pub use node::{Node, NodeId};
+pub use texture::{Texture, Wrap};
+
+/// A hierarchy of [`Node`]s. Transforms may change between frames; meshes do not.
+#[derive(Clone, Debug)]
+pub struct Scene {
+    nodes: Vec<Node>,
+    /// How much the nodes before each one hold, and at the end, all of them.
+    starts: Vec<Start>,
+    /// The direction that the format or the author calls up.
+    pub up: DVec3,
+}
+
+/// Where a node's faces and clusters start in the scene's numbering, which no frame changes.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Start {
+    pub face: u32,
+    pub cluster: u32,
+}
+
+/// A mesh where one node puts it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Instance<'a> {
+    pub mesh: &'a Mesh,
+    pub to_world: DAffine3,
+    pub start: Start,
+}
+
+impl Default for Scene {
+    fn default() -> Self {
+        Self { nodes: Vec::new(), starts: vec![Start::default()], up: DVec3::Y }
+    }
+}
+
+impl From<Mesh> for Scene {
+    fn from(mesh: Mesh) -> Self {
+        let mut scene = Self::default();
+        scene.add(Node::new(Arc::new(mesh)));
+        scene
+    }
+}
+
+impl Scene {
+    /// The most clusters that all nodes together may place: each polygon needs a 32-bit id.
+    pub const MAX_CLUSTERS: usize = 1 << 25;
+
+    /// Adds a node. Its faces count as later in the file than all before them.
+    ///
+    /// # Panics
+    /// If its parent is not in this scene yet, or the scene grows past [`Self::MAX_CLUSTERS`].
+    pub fn add(&mut self, node: Node) -> NodeId {
+        assert!(node.parent.is_none_or(|parent| parent.index() < self.nodes.len()), "unknown parent node");
+        let start = self.starts[self.nodes.len()];
+        let (faces, clusters) = node.mesh.as_ref().map_or((0, 0), |m| (m.face_count(), m.cluster_count()));
+        assert!(start.cluster as usize + clusters <= Self::MAX_CLUSTERS, "the scene is too large");
+        self.starts
+            .push(Start { face: start.face.saturating_add(faces), cluster: start.cluster + clusters as u32 });
+        self.nodes.push(node);
+        NodeId(self.nodes.len() as u32 - 1)
+    }
+
+    /// Adds every node of another scene.
+    pub fn append(&mut self, other: Self) {
+        let offset = self.nodes.len() as u32;
+        for node in other.nodes {
+            self.add(Node { parent: node.parent.map(|parent| NodeId(parent.0 + offset)), ..node });
+        }
+    }
+
+    /// The nodes, parents before their children.
+    pub fn nodes(&self) -> &[Node] {
+        &self.nodes
+    }
+
+    /// The nodes, to move or hide.
+    pub fn nodes_mut(&mut self) -> &mut [Node] {
+        &mut self.nodes
+    }
+
+    /// One node, to move or hide.
+    pub fn node_mut(&mut self, id: NodeId) -> &mut Node {
+        &mut self.nodes[id.index()]
+    }
+
+    /// A box around everything that is not hidden, at any level of detail.
+    pub fn bounds(&self) -> Bounds {
+        self.shown().map(|placed| placed.mesh.bounds().transformed(&placed.to_world)).collect()
+    }
+
+    /// How many primitives the nodes place that are not hidden, at all levels of detail together.
+    pub fn counts(&self) -> Counts {
+        self.shown().map(|placed| placed.mesh.counts()).sum()
+    }
+
+    /// What the node at `index` draws when seen from `eye`.
+    pub(crate) fn instance(&self, index: usize, eye: DVec3) -> Option<Instance<'_>> {
+        self.placed(index).filter(|placed| self.nodes[index].is_in_range(&placed.to_world, eye))
+    }
+
+    /// Where each node starts in the scene's numbering, and one entry more for the end.
+    pub(crate) fn starts(&self) -> &[Start] {
+        &self.starts
+    }
+
+    fn shown(&self) -> impl Iterator<Item = Instance<'_>> {
+        (0..self.nodes.len()).filter_map(|index| self.placed(index))
+    }
+
+    fn placed(&self, index: usize) -> Option<Instance<'_>> {
+        let mut node = &self.nodes[index];
+        let mesh = node.mesh.as_deref()?;
+        let mut to_world = node.transform;
+        while let (true, Some(parent)) = (node.visible, node.parent) {
+            node = &self.nodes[parent.index()];
+            to_world = node.transform * to_world;
+        }
+        node.visible.then_some(Instance { mesh, to_world, start: self.starts[index] })
+    }
+}

@@ -1,0 +1,18 @@
+//! A face's colour at a pixel: lights and textures.
+
+/// How faces are coloured.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, strum::Display, strum::VariantArray,
+)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Shade {
+    /// Lit at each pixel, with trilinear textures.
+    #[default]
+    Smooth,
+    /// Lit by each face's own normal.
+    Flat,
+    /// The material's colour times its texture, with no light.
+    Unlit,
+    /// 1 + the face's place in the file, as 0xRRGGBB; every face is opaque, and 0 is none.
+    Id,
+}
