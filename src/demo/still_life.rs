@@ -1,0 +1,106 @@
+//! The default scene. Each group on the table defeats a depth sort in its own way.
+
+use std::f32::consts::{GOLDEN_RATIO, TAU};
+
+use glam::{Affine2, Affine3A, DVec3, Quat, Vec2, Vec3};
+use itertools::Itertools;
+
+use super::{
+    Demo,
+    palette::{self, ACCENTS, BRASS, CORAL, INK, IVORY, SAFFRON, SAND, TEAL},
+    sketch::{Sketch, around, pointing},
+};
+use crate::scene::{Camera, Material, Node, Scene, Wrap};
+
+const TABLE_RADIUS: f32 = 6.0;
+
+pub fn demo() -> Demo {
+    let mut sketch = Sketch::default();
+    table(&mut sketch);
+    lantern(&mut sketch, Vec3::new(0.0, 0.0, -1.2));
+    tetrahedra(&mut sketch, Vec3::new(-3.6, 0.0, 0.2));
+    pencils(&mut sketch, Vec3::new(0.4, 0.0, 3.0));
+    marbles(&mut sketch);
+    let mut scene = Scene::default();
+    scene.add(Node::new(sketch.finish()));
+    Demo::still(scene, Camera::new(DVec3::new(0.0, 7.0, 14.0), DVec3::new(0.0, 1.1, 0.0), DVec3::Y))
+}
+
+/// The top is a few large triangles, so a sort paints it over the small things that stand on it.
+fn table(sketch: &mut Sketch) {
+    const SIDES: u32 = 96;
+    let tiles = palette::painted(256, Wrap::Repeat, |uv| {
+        let petal = ((uv - 0.5).length() < 0.5) && ((uv - 0.5).abs() - 0.5).length() < 0.5;
+        if petal { SAND } else { IVORY }.extend(1.0)
+    });
+    sketch.material(Material { uv_transform: Affine2::from_scale(Vec2::splat(0.6)), ..tiles });
+    sketch.polygon((0..SIDES).map(|side| around(side as f32 / SIDES as f32, TABLE_RADIUS)));
+    let rim = [(0.0, -0.4), (TABLE_RADIUS, -0.4), (TABLE_RADIUS + 0.1, -0.1), (TABLE_RADIUS, 0.0)];
+    sketch.material(palette::metal(BRASS)).lathe(SIDES, &rim);
+}
+
+/// Three golden rectangles of glass that pierce one another. Their corners span an icosahedron.
+fn lantern(sketch: &mut Sketch, foot: Vec3) {
+    const SCALE: f32 = 1.15;
+    let corner = Vec3::new(1.0, GOLDEN_RATIO, 0.0);
+    let stand = [(0.9, 0.0), (0.9, 0.12), (0.3, 0.25), (0.2, 0.5), (0.0, 0.5)];
+    sketch.place(Affine3A::from_translation(foot)).material(palette::glazed(INK)).lathe(48, &stand);
+    let upright = Quat::from_rotation_y(0.5) * Quat::from_rotation_arc(corner.normalize(), Vec3::Y);
+    let centre = foot.with_y(0.5 + corner.length() * SCALE);
+    sketch.place(Affine3A::from_scale_rotation_translation(Vec3::splat(SCALE), upright, centre));
+
+    let mut pane = [corner, corner.with_x(-1.0), -corner, -corner.with_x(-1.0)];
+    let mut corners = Vec::new();
+    for colour in [CORAL, TEAL, SAFFRON] {
+        sketch.material(palette::glass(colour, 0.6)).polygon(pane);
+        corners.extend(pane);
+        pane = pane.map(|at| Vec3::new(at.z, at.x, at.y));
+    }
+    sketch.material(palette::metal(BRASS));
+    for &corner in &corners {
+        sketch.ball(corner, 0.08, 16);
+    }
+    for [&from, &to] in corners.iter().array_combinations().filter(|[a, b]| a.distance(**b) < 2.1) {
+        sketch.rod(from, to, 0.028, 10);
+    }
+}
+
+/// The compound of five tetrahedra, in which every face pierces others.
+fn tetrahedra(sketch: &mut Sketch, foot: Vec3) {
+    const SCALE: f32 = 0.85;
+    let axis = Vec3::new(0.0, 1.0, GOLDEN_RATIO).normalize();
+    let corners =
+        [Vec3::ONE, Vec3::new(1.0, -1.0, -1.0), Vec3::new(-1.0, 1.0, -1.0), Vec3::new(-1.0, -1.0, 1.0)];
+    let centre = foot.with_y(Vec3::ONE.dot(axis) * SCALE);
+    for (index, colour) in ACCENTS.into_iter().enumerate() {
+        let turn = Quat::from_rotation_y(index as f32 * TAU / 5.0) * Quat::from_rotation_arc(axis, Vec3::Y);
+        sketch.place(Affine3A::from_scale_rotation_translation(Vec3::splat(SCALE), turn, centre));
+        sketch.material(palette::glazed(colour));
+        for face in [[0, 1, 2], [0, 3, 1], [0, 2, 3], [1, 3, 2]] {
+            sketch.polygon(face.map(|corner| corners[corner]));
+        }
+    }
+}
+
+/// Three pencils, each resting on the next: a cycle.
+fn pencils(sketch: &mut Sketch, centre: Vec3) {
+    const RADIUS: f32 = 0.13;
+    for (index, colour) in [CORAL, palette::COBALT, SAFFRON].into_iter().enumerate() {
+        let turns = index as f32 / 3.0 + 0.04;
+        let (middle, along) = (centre + around(turns, 0.5), around(turns + 0.25, 1.9));
+        let (end, tip) = ((middle - along).with_y(RADIUS), (middle + along).with_y(0.75));
+        let length = end.distance(tip);
+        let (shoulder, lead) = ((RADIUS, length - 0.55), (RADIUS * 0.35, length - 0.19));
+        sketch.place(pointing(end, tip)).material(palette::glazed(colour));
+        sketch.lathe(6, &[(0.0, 0.0), (RADIUS, 0.0), shoulder]).lathe(6, &[lead, (0.0, length)]);
+        sketch.material(palette::matte(SAND)).lathe(6, &[shoulder, lead]);
+    }
+}
+
+fn marbles(sketch: &mut Sketch) {
+    let marbles = [(3.6, 0.2, 1.1), (3.3, 2.4, 0.4), (-2.6, 3.0, 0.33), (4.4, 1.9, 0.24), (-3.4, 2.6, 0.2)];
+    sketch.place(Affine3A::IDENTITY);
+    for ((x, z, radius), colour) in marbles.into_iter().zip(ACCENTS.into_iter().cycle().skip(1)) {
+        sketch.material(palette::glass(colour, 0.5)).ball(Vec3::new(x, radius, z), radius, 40);
+    }
+}
