@@ -1,4 +1,40 @@
 //! Depth sorts over a table of keys and ids, one strategy a file. They know nothing of polygons.
+//!
+//! Every strategy but [`Sort::Radix16`] and [`Sort::None`] gives the same stable order, so they differ
+//! in time only. Once their buffers have grown, none allocates for a list too short to be threaded.
+//!
+//! ```
+//! use impasto::sort::{Memory, Sort, Sorter, Table};
+//!
+//! let (mut sorter, mut memory) = (Sorter::default(), Memory::default());
+//! let frame = Table { keys: &[30, 10, 20], ids: &[1, 2, 3], turn: 0.0 };
+//! assert_eq!(sorter.sort(Sort::Delta, frame, &mut memory), [1, 2, 0]);
+//!
+//! // Item 2 has left, and item 4 has come into view.
+//! let frame = Table { keys: &[31, 21, 25], ids: &[1, 3, 4], turn: 0.0 };
+//! assert_eq!(sorter.sort(Sort::Delta, frame, &mut memory), [1, 2, 0]);
+//! ```
+
+mod cores;
+mod delta;
+mod hierarchical;
+mod insertion;
+mod item;
+mod linked;
+mod memory;
+mod parallel_delta;
+mod radix;
+mod radix16;
+mod ranking;
+#[cfg(test)]
+mod tests;
+mod threaded_radix;
+
+use fearless_simd::Level;
+pub use hierarchical::sort_siblings;
+pub use memory::Memory;
+
+use self::{insertion::Budget, item::Item};
 
 /// A way to sort, in the order of the viewer's keys 1 to 9.
 #[derive(
@@ -47,26 +83,81 @@ pub struct SortCounts {
     pub fallbacks: u64,
 }
 
-/// The order that one list had last frame.
-#[derive(Debug, Default)]
-pub struct Memory {}
-
 /// Sorts one list after another, reusing its buffers.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Sorter {
+    level: Level,
+    /// The answer.
     order: Vec<u32>,
+    /// The list being sorted.
+    items: Vec<Item>,
+    /// Items that are sorted apart: those that last frame's order cannot place, or a hierarchy's objects.
+    apart: Vec<Item>,
+    radix: radix::Radix,
+    threaded: threaded_radix::ThreadedRadix,
+    /// For each of last frame's items, its index in this frame's table.
+    successors: Vec<u32>,
+    links: Vec<linked::Link>,
     /// The work since this was last reset.
     pub counts: SortCounts,
 }
 
+impl Default for Sorter {
+    fn default() -> Self {
+        Self::new(Level::new())
+    }
+}
+
 impl Sorter {
-    /// The table's indices, in sorted order.
-    pub fn sort(&mut self, sort: Sort, table: Table<'_>, _memory: &mut Memory) -> &[u32] {
-        self.order.clear();
-        self.order.extend(0..table.keys.len() as u32);
-        if sort != Sort::None {
-            self.order.sort_unstable_by_key(|&index| (table.keys[index as usize], index));
+    /// A sorter that uses no wider vector instructions than `level`.
+    pub(crate) fn new(level: Level) -> Self {
+        Self {
+            level,
+            order: Vec::new(),
+            items: Vec::new(),
+            apart: Vec::new(),
+            radix: radix::Radix::default(),
+            threaded: threaded_radix::ThreadedRadix::default(),
+            successors: Vec::new(),
+            links: Vec::new(),
+            counts: SortCounts::default(),
+        }
+    }
+
+    /// The table's indices, in sorted order. `memory` belongs to the list: pass the same one each frame.
+    ///
+    /// # Panics
+    /// A sort that starts from last frame's order panics unless the table has one id for each key.
+    pub fn sort(&mut self, sort: Sort, table: Table<'_>, memory: &mut Memory) -> &[u32] {
+        let keys = table.keys;
+        self.order.resize(keys.len(), 0);
+        match sort {
+            Sort::Auto if keys.len() <= ranking::LONGEST => self.radix(keys),
+            Sort::Auto => self.parallel_delta(table, memory, Budget::BREAK_EVEN),
+            Sort::Radix | Sort::Hierarchical => self.radix(keys),
+            Sort::Delta => self.delta(table, memory, Budget::LINEAR),
+            Sort::ParallelDelta => self.parallel_delta(table, memory, Budget::LINEAR),
+            Sort::Radix16 => self.radix16(keys),
+            Sort::Linked => self.linked(table, memory, Budget::LINEAR),
+            Sort::Std => self.std(keys),
+            Sort::None => self.order.iter_mut().zip(0..).for_each(|(place, index)| *place = index),
         }
         &self.order
     }
+
+    fn std(&mut self, keys: &[u32]) {
+        let items = room(&mut self.items, keys.len());
+        item::pack(keys, 0, items);
+        items.sort_unstable();
+        item::unpack(items, &mut self.order);
+    }
+}
+
+/// The first `len` places of a scratch buffer, which grows if it must. They hold what was last put there.
+#[inline]
+fn room<T: Clone + Default>(buffer: &mut Vec<T>, len: usize) -> &mut [T] {
+    if buffer.len() < len {
+        buffer.resize(len, T::default());
+    }
+    &mut buffer[..len]
 }

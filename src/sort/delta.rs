@@ -1,0 +1,109 @@
+//! Delta sorting, after TAD's "Sorting Out The Performance Problem": repair last frame's order.
+//!
+//! The items that stayed are taken in their old order and insertion-sorted. Those that came into view
+//! are sorted apart and merged in. When only a few keys have changed, their items are treated the same
+//! way, however far they went. A list that would cost more than the budget is left to radix.
+
+use fearless_simd::dispatch;
+
+use super::{
+    Memory, Sorter, Table,
+    cores::Cores,
+    insertion::{self, Budget, Effort},
+    item::{self, Item},
+    room,
+};
+
+impl Sorter {
+    pub(super) fn delta(&mut self, table: Table<'_>, memory: &mut Memory, budget: Budget) {
+        self.repair(table, memory, budget, Cores::One, |sorter, stayed| {
+            let effort = insertion::sort(table.keys, stayed, room(&mut sorter.items, stayed.len()), budget);
+            if effort.finished {
+                sorter.merge(stayed.len(), Cores::One);
+            }
+            effort
+        });
+    }
+
+    /// What every sort with a memory does. `place` is given the items that stayed, in their old order,
+    /// and the others in `self.apart`; it writes `self.order`, or gives up.
+    pub(super) fn repair(
+        &mut self,
+        table: Table<'_>,
+        memory: &mut Memory,
+        budget: Budget,
+        cores: Cores,
+        place: impl FnOnce(&mut Self, &[u32]) -> Effort,
+    ) {
+        let len = table.keys.len();
+        assert_eq!(len, table.ids.len(), "each key needs an id");
+        let same_ids = cores.equal(table.ids, &memory.ids);
+        if same_ids && cores.equal(table.keys, &memory.keys) {
+            return cores.copy(&memory.order, &mut self.order);
+        }
+
+        let allowed = budget.allowance(len, len);
+        let mut effort = Effort { moves: 0, finished: false };
+        if !memory.expects_more_than(allowed, table.turn) && self.recall(table, memory, same_ids) {
+            effort = place(self, &memory.order);
+            // An unfinished sort's cost is unknown, but more than the budget.
+            memory.learn(if effort.finished { effort.moves } else { 2 * allowed }, table.turn);
+        }
+        self.counts.moves += effort.moves;
+        if !effort.finished {
+            self.counts.fallbacks += u64::from(len > 0);
+            self.radix(table.keys);
+        }
+        memory.keep(table, &self.order, same_ids, cores);
+    }
+
+    /// Parts the table between `memory.order` and `self.apart`, and says whether most of it stayed.
+    fn recall(&mut self, table: Table<'_>, memory: &mut Memory, same_ids: bool) -> bool {
+        self.apart.clear();
+        let by_key = memory.is_mostly_still(table);
+        if by_key || !same_ids {
+            let (successors, apart) = (&mut self.successors, &mut self.apart);
+            dispatch!(self.level, simd => memory.follow(simd, table, by_key, successors, apart));
+        }
+        memory.face(table.turn);
+        memory.order.len() >= self.apart.len()
+    }
+
+    /// Writes the order: the first `stayed` items, which are sorted, with those apart put in their places.
+    pub(super) fn merge(&mut self, stayed: usize, cores: Cores) {
+        let (level, stayed) = (self.level, &self.items[..stayed]);
+        if self.apart.is_empty() {
+            let unpack =
+                |items: &[Item], order: &mut [u32]| dispatch!(level, _ => item::unpack(items, order));
+            return cores.convert(stayed, &mut self.order, unpack);
+        }
+        dispatch!(level, simd => merge(stayed, self.radix.sort(simd, &mut self.apart), &mut self.order));
+    }
+}
+
+/// Merges two sorted lists. The search for each entrant's place starts where the last one went.
+#[inline(always)]
+fn merge(mut stayed: &[Item], entrants: &[Item], order: &mut [u32]) {
+    /// Places searched at once, without a branch.
+    const STRIDE: usize = 8;
+    let (mut done, mut entered) = (0, 0);
+    while let Some(&entrant) = entrants.get(entered) {
+        let (passed, is_placed) = match stayed.first_chunk::<STRIDE>() {
+            Some(next) => {
+                item::unpack(next, &mut order[done..done + STRIDE]);
+                let passed = next.iter().filter(|&&item| item < entrant).count();
+                (passed, passed < STRIDE)
+            }
+            None => {
+                item::unpack(stayed, &mut order[done..]);
+                (stayed.iter().filter(|&&item| item < entrant).count(), true)
+            }
+        };
+        // If this is not yet the entrant's place, the next round overwrites it.
+        order[done + passed] = entrant.index();
+        stayed = &stayed[passed..];
+        done += passed + usize::from(is_placed);
+        entered += usize::from(is_placed);
+    }
+    item::unpack(stayed, &mut order[done..]);
+}

@@ -1,0 +1,45 @@
+//! What the sorts move about: a key and its index in the table, in one word.
+
+/// A key above its index. No two items of a list are equal, and comparing two settles ties by index,
+/// so any sort of items is a stable sort of keys.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Item(pub u64);
+
+impl Item {
+    #[inline(always)]
+    pub fn new(key: u32, index: u32) -> Self {
+        Self(u64::from(key) << 32 | u64::from(index))
+    }
+
+    /// The item at `index` of a table.
+    #[inline(always)]
+    pub fn at(keys: &[u32], index: u32) -> Self {
+        Self::new(keys[index as usize], index)
+    }
+
+    #[inline(always)]
+    pub fn key(self) -> u32 {
+        (self.0 >> 32) as u32
+    }
+
+    #[inline(always)]
+    pub fn index(self) -> u32 {
+        self.0 as u32
+    }
+}
+
+/// Makes items of `keys`, which start at index `first` of their table.
+#[inline(always)]
+pub(super) fn pack(keys: &[u32], first: u32, items: &mut [Item]) {
+    for (offset, (item, &key)) in items.iter_mut().zip(keys).enumerate() {
+        *item = Item::new(key, first + offset as u32);
+    }
+}
+
+/// Writes each item's index.
+#[inline(always)]
+pub(super) fn unpack(items: &[Item], order: &mut [u32]) {
+    for (index, item) in order.iter_mut().zip(items) {
+        *index = item.index();
+    }
+}

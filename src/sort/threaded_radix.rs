@@ -1,0 +1,120 @@
+//! Radix sort for long lists: on all cores, and within their caches.
+//!
+//! Each chunk of the table is dealt by the keys' top digit into its own part of one buffer. Then each
+//! bucket collects its share of every chunk, in order, and is sorted by the remaining digits. No two
+//! threads write to the same slice, and only the first pass goes beyond the cache.
+
+use std::ops::Range;
+
+use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd_macros::simd;
+use rayon::prelude::*;
+
+use super::{
+    item::{self, Item},
+    radix::{self, Radix, Span},
+    room,
+};
+
+/// On a shorter list, waking other threads costs more than they save.
+pub(super) const SHORTEST: usize = 40_000;
+/// Items dealt at a time: with their keys, they fit the second-level cache.
+const CHUNK: usize = 16_384;
+/// The top digit leaves buckets of about this many items, which fit the first-level cache.
+const BUCKET: usize = 2_048;
+/// With a wider top digit, a bucket's share of a chunk would be only a cache line or two.
+const WIDEST_TOP_DIGIT: u32 = 10;
+/// Tasks for each thread, so that uneven buckets even out.
+const TASKS_PER_THREAD: usize = 4;
+
+/// The buffers of a radix sort on all cores.
+#[derive(Debug, Default)]
+pub(super) struct ThreadedRadix {
+    ends: Vec<u32>,
+    workers: Vec<Worker>,
+}
+
+impl ThreadedRadix {
+    /// Writes the sorted indices of `keys` to `order`. `items` is scratch.
+    pub fn sort(&mut self, level: Level, keys: &[u32], items: &mut Vec<Item>, order: &mut [u32]) {
+        let span = span(level, keys);
+        let width = (keys.len() / BUCKET).ilog2().min(WIDEST_TOP_DIGIT);
+        let (buckets, shift) = (1 << width, span.bits.saturating_sub(width));
+        let items = room(items, keys.len());
+        let ends = room(&mut self.ends, keys.len().div_ceil(CHUNK) * buckets);
+
+        (keys.par_chunks(CHUNK), items.par_chunks_mut(CHUNK), ends.par_chunks_mut(buckets))
+            .into_par_iter()
+            .enumerate()
+            .for_each(|(chunk, (keys, dealt, ends))| {
+                let first = (chunk * CHUNK) as u32;
+                let items = keys.iter().zip(first..).map(|(&key, index)| Item::new(key, index));
+                radix::deal(items, span.least, shift, ends, dealt);
+            });
+
+        let workers = room(&mut self.workers, rayon::current_num_threads() * TASKS_PER_THREAD);
+        Dealt { items, ends, buckets }.sort(level, 0..buckets, workers, order);
+    }
+}
+
+fn span(level: Level, keys: &[u32]) -> Span {
+    let extremes = |keys: &[u32]| dispatch!(level, _ => radix::extremes(keys.iter().copied()));
+    let wider = |a: (u32, u32), b: (u32, u32)| (a.0.min(b.0), a.1.max(b.1));
+    Span::between(keys.par_chunks(CHUNK).with_min_len(8).map(extremes).reduce(|| (u32::MAX, 0), wider))
+}
+
+/// A list whose chunks are each in order of the top digit.
+struct Dealt<'a> {
+    items: &'a [Item],
+    /// For each chunk, where each of its buckets ends.
+    ends: &'a [u32],
+    buckets: usize,
+}
+
+impl Dealt<'_> {
+    /// Each chunk's share of some buckets.
+    fn shares(&self, buckets: Range<usize>) -> impl Iterator<Item = &[Item]> {
+        self.items.chunks(CHUNK).zip(self.ends.chunks(self.buckets)).map(move |(chunk, ends)| {
+            let start = |bucket: usize| bucket.checked_sub(1).map_or(0, |before| ends[before] as usize);
+            &chunk[start(buckets.start)..start(buckets.end)]
+        })
+    }
+
+    /// Sorts some buckets into `order`, halving them until each worker has its own.
+    fn sort(&self, level: Level, buckets: Range<usize>, workers: &mut [Worker], order: &mut [u32]) {
+        if workers.len() == 1 || buckets.len() == 1 {
+            return dispatch!(level, simd => workers[0].sort(simd, self, buckets, order));
+        }
+        let middle = buckets.start.midpoint(buckets.end);
+        let (low, high) = (buckets.start..middle, middle..buckets.end);
+        let low_len: usize = self.shares(low.clone()).map(<[Item]>::len).sum();
+        let low_workers = (workers.len() * low_len / order.len().max(1)).clamp(1, workers.len() - 1);
+        let (low_workers, high_workers) = workers.split_at_mut(low_workers);
+        let (low_order, high_order) = order.split_at_mut(low_len);
+        rayon::join(
+            || self.sort(level, low, low_workers, low_order),
+            || self.sort(level, high, high_workers, high_order),
+        );
+    }
+}
+
+/// The buffers in which one task sorts bucket after bucket.
+#[derive(Clone, Debug, Default)]
+struct Worker {
+    items: Vec<Item>,
+    radix: Radix,
+}
+
+impl Worker {
+    #[simd]
+    fn sort<S: Simd>(&mut self, simd: S, dealt: &Dealt<'_>, buckets: Range<usize>, order: &mut [u32]) {
+        let mut done = 0;
+        for bucket in buckets {
+            self.items.clear();
+            dealt.shares(bucket..bucket + 1).for_each(|share| self.items.extend_from_slice(share));
+            let sorted = self.radix.sort(simd, &mut self.items);
+            item::unpack(sorted, &mut order[done..]);
+            done += sorted.len();
+        }
+    }
+}
