@@ -2,6 +2,7 @@
 
 pub mod demo;
 mod geometry;
+pub mod output;
 mod overlap;
 mod paint;
 mod renderer;
@@ -9,6 +10,8 @@ pub mod scene;
 mod shade;
 mod simd;
 pub mod sort;
+mod subject;
+pub mod timing;
 
 pub use geometry::{Cull, DepthKey, GeometrySettings, Section, Size, SizeError};
 pub use glam;
@@ -19,3 +22,4 @@ pub use scene::{Camera, Scene};
 pub use shade::Shade;
 pub use simd::InstructionSet;
 pub use sort::Sort;
+pub use subject::{Subject, SubjectError};

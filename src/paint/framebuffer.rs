@@ -76,7 +76,7 @@ impl PartialEq for Framebuffer {
     }
 }
 
-fn straight_rgba(pixel: u32) -> [u8; 4] {
+pub(crate) fn straight_rgba(pixel: u32) -> [u8; 4] {
     let [alpha, red, green, blue] = pixel.to_be_bytes();
     if alpha == u8::MAX || alpha == 0 {
         return [red, green, blue, alpha];

@@ -7,3 +7,4 @@ mod framebuffer;
 pub use background::{Background, BackgroundError};
 pub use explain::Explain;
 pub use framebuffer::Framebuffer;
+pub(crate) use framebuffer::straight_rgba;

@@ -1,0 +1,101 @@
+//! From a view back to the options that draw it.
+
+use std::{fmt::Display, path::Path};
+
+use impasto::{Camera, GeometrySettings, Settings, Size, Subject, glam::DVec3, scene::Projection};
+use itertools::Itertools;
+
+/// The `impasto render` command that draws this view to `output`, quoted for a POSIX shell.
+/// It leaves anti-aliasing to `render`, unless `settings` has some.
+pub fn render_command(
+    subject: &Subject,
+    camera: &Camera,
+    settings: &Settings,
+    size: Size,
+    output: &Path,
+) -> String {
+    let mut words = Words(vec!["impasto".into(), "render".into()]);
+    words.0.extend(subject.arguments().iter().map(|model| operand(model)));
+    words.0.extend(["-o".into(), operand(output)]);
+    words.add("size", size);
+    words.add_pose(subject);
+    words.add_camera(camera);
+    words.add_settings(settings);
+    words.0.iter().map(|word| quoted(word)).join(" ")
+}
+
+struct Words(Vec<String>);
+
+impl Words {
+    fn add(&mut self, option: &str, value: impl Display) {
+        self.0.extend([format!("--{option}"), value.to_string()]);
+    }
+
+    fn add_some(&mut self, option: &str, value: Option<impl Display>) {
+        if let Some(value) = value {
+            self.add(option, value);
+        }
+    }
+
+    fn add_changed<T: Display + PartialEq>(&mut self, option: &str, value: T, default: T) {
+        self.add_some(option, (value != default).then_some(value));
+    }
+
+    fn add_pose(&mut self, subject: &Subject) {
+        self.add_changed("time", subject.time(), 0.0);
+        self.add_some("lod", subject.pinned_lod());
+        for (dataref, value) in subject.values() {
+            self.0.push(format!("--set={dataref}={value}"));
+        }
+    }
+
+    fn add_camera(&mut self, camera: &Camera) {
+        let Camera { eye, target, up, fov, near, projection } = *camera;
+        for (option, vector) in [("eye", eye), ("target", target), ("up", up)] {
+            self.add(option, commas(vector));
+        }
+        self.add("fov", fov);
+        self.add("near", near);
+        if projection == Projection::Orthographic {
+            self.0.push("--ortho".into());
+        }
+    }
+
+    fn add_settings(&mut self, settings: &Settings) {
+        let default = Settings::default();
+        let GeometrySettings { cull, opacity, section, line_width } = settings.geometry;
+        self.add_changed("method", settings.method, default.method);
+        self.add_changed("sort", settings.sort, default.sort);
+        self.add_changed("key", settings.key, default.key);
+        self.add_some("overlap", (!settings.overlap).then_some("off"));
+        self.add_changed("cull", cull, default.geometry.cull);
+        self.add_changed("opacity", opacity, default.geometry.opacity);
+        self.add_some("section", section.map(|cut| format!("{}:{}", commas(cut.point), commas(cut.normal))));
+        self.add_changed("line-width", line_width, default.geometry.line_width);
+        self.add_changed("shade", settings.shade, default.shade);
+        self.add_changed("aa", settings.samples, default.samples);
+        self.add_changed("background", settings.background, default.background);
+        self.add_some("explain", settings.explain);
+        self.add_some("replay", settings.replay);
+        self.add_changed("instructions", settings.instructions, default.instructions);
+    }
+}
+
+fn commas(vector: DVec3) -> String {
+    vector.to_array().iter().join(",")
+}
+
+/// A path that cannot be taken for an option.
+fn operand(path: &Path) -> String {
+    let text = path.to_string_lossy();
+    if text.starts_with('-') && text != "-" { format!("./{text}") } else { text.into_owned() }
+}
+
+/// Coordinates stay bare, to be read and edited: shlex would quote their commas.
+fn quoted(word: &str) -> String {
+    let is_numbers = !word.is_empty() && word.chars().all(|c| c.is_ascii_digit() || ",.-:".contains(c));
+    match shlex::Quoter::new().allow_nul(true).quote(word) {
+        Ok(quoted) if !is_numbers => quoted.into_owned(),
+        _ => word.to_owned(),
+    }
+}

@@ -1,0 +1,7 @@
+//! The `impasto` program: a thin layer of commands over the library.
+
+mod cli;
+
+fn main() -> std::process::ExitCode {
+    cli::main()
+}

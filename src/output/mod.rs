@@ -1,0 +1,18 @@
+//! Files that are written whole or not at all, and the picture formats that go in them.
+//!
+//! ```
+//! use impasto::{Framebuffer, output};
+//!
+//! let folder = tempfile::tempdir()?;
+//! let picture = Framebuffer::new("64x48".parse()?);
+//! output::save_picture(&folder.path().join("empty.png"), &picture)?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod file;
+mod jpeg;
+mod picture;
+mod png;
+
+pub use file::{OutputError, OutputFile};
+pub use picture::{PictureFormat, save_picture};
