@@ -12,45 +12,19 @@
 //! # Ok::<(), demo::DemoError>(())
 //! ```
 
+mod catalogue;
+mod crowd;
+mod lessons;
 mod palette;
 mod sketch;
 mod still_life;
 
 use std::fmt;
 
-use itertools::Itertools;
+pub use catalogue::{DEFAULT, DemoError, Entry, list};
+pub use crowd::{MAX_CROWD, crowd};
 
 use crate::scene::{Camera, Scene};
-
-/// The name of the scene that opens when no model is given.
-pub const DEFAULT: &str = "still-life";
-
-/// One line of the [`list`] of built-in scenes.
-#[derive(Clone, Copy, Debug)]
-pub struct Entry {
-    /// What [`Demo::open`] takes.
-    pub name: &'static str,
-    /// What the scene shows, in a line.
-    pub summary: &'static str,
-    build: fn() -> Demo,
-}
-
-/// Every built-in scene.
-pub fn list() -> &'static [Entry] {
-    &[Entry {
-        name: DEFAULT,
-        summary: "Glass, piercing solids and a cycle of pencils, which no sort alone can draw",
-        build: still_life::demo,
-    }]
-}
-
-/// Why a built-in scene was not opened.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum DemoError {
-    /// The name is not in the [`list`].
-    #[error("no built-in scene is named {0:?}; there are {names}", names = list().iter().map(|entry| entry.name).join(", "))]
-    Unknown(String),
-}
 
 /// A built-in scene at one moment, with a camera that suits it.
 #[derive(Debug)]
@@ -69,8 +43,7 @@ trait Motion: fmt::Debug + Send + Sync {
 impl Demo {
     /// Builds the scene called `name`, which is written without `demo:`, at time 0.
     pub fn open(name: &str) -> Result<Self, DemoError> {
-        let entry = list().iter().find(|entry| entry.name == name);
-        entry.map(|entry| (entry.build)()).ok_or_else(|| DemoError::Unknown(name.to_owned()))
+        catalogue::open(name)
     }
 
     /// The scene as it stands.

@@ -10,12 +10,20 @@ use itertools::iproduct;
 
 use crate::scene::{Material, Mesh, MeshData};
 
+/// The faces of a tetrahedron whose corners are four of a cube's, at ±1.
+pub const TETRAHEDRON: [[Vec3; 3]; 4] = {
+    let [a, b] = [Vec3::ONE, Vec3::new(1.0, -1.0, -1.0)];
+    let [c, d] = [Vec3::new(-1.0, 1.0, -1.0), Vec3::new(-1.0, -1.0, 1.0)];
+    [[a, b, c], [a, d, b], [a, c, d], [b, d, c]]
+};
+
 /// A mesh in the making. Solids take the material and the place that were set last.
 #[derive(Debug, Default)]
 pub struct Sketch {
     data: MeshData,
     place: Affine3A,
     faces: u32,
+    is_faceted: bool,
 }
 
 /// The place whose origin is `from` and whose +Y points to `to`.
@@ -31,6 +39,11 @@ pub fn around(turns: f32, radius: f32) -> Vec3 {
 }
 
 impl Sketch {
+    /// A sketch that keeps every edge sharp. Others smooth the shallow ones.
+    pub fn faceted() -> Self {
+        Self { is_faceted: true, ..Self::default() }
+    }
+
     pub fn material(&mut self, material: Material) -> &mut Self {
         self.data.materials.push(material);
         self
@@ -88,7 +101,10 @@ impl Sketch {
     }
 
     pub fn finish(&mut self) -> Arc<Mesh> {
-        let mut data = std::mem::take(self).data;
+        let Self { mut data, is_faceted, .. } = std::mem::take(self);
+        if is_faceted {
+            data.smoothing_of = vec![MeshData::FLAT; data.corners.len()];
+        }
         data.corner_uvs = data.corners.clone();
         Arc::new(Mesh::new(data))
     }

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::{
     Demo,
     palette::{self, ACCENTS, BRASS, CORAL, INK, IVORY, SAFFRON, SAND, TEAL},
-    sketch::{Sketch, around, pointing},
+    sketch::{Sketch, TETRAHEDRON, around, pointing},
 };
 use crate::scene::{Camera, Material, Node, Scene, Wrap};
 
@@ -69,15 +69,13 @@ fn lantern(sketch: &mut Sketch, foot: Vec3) {
 fn tetrahedra(sketch: &mut Sketch, foot: Vec3) {
     const SCALE: f32 = 0.85;
     let axis = Vec3::new(0.0, 1.0, GOLDEN_RATIO).normalize();
-    let corners =
-        [Vec3::ONE, Vec3::new(1.0, -1.0, -1.0), Vec3::new(-1.0, 1.0, -1.0), Vec3::new(-1.0, -1.0, 1.0)];
     let centre = foot.with_y(Vec3::ONE.dot(axis) * SCALE);
     for (index, colour) in ACCENTS.into_iter().enumerate() {
         let turn = Quat::from_rotation_y(index as f32 * TAU / 5.0) * Quat::from_rotation_arc(axis, Vec3::Y);
         sketch.place(Affine3A::from_scale_rotation_translation(Vec3::splat(SCALE), turn, centre));
         sketch.material(palette::glazed(colour));
-        for face in [[0, 1, 2], [0, 3, 1], [0, 2, 3], [1, 3, 2]] {
-            sketch.polygon(face.map(|corner| corners[corner]));
+        for face in TETRAHEDRON {
+            sketch.polygon(face);
         }
     }
 }
