@@ -2,6 +2,7 @@
 
 pub mod demo;
 mod geometry;
+pub mod load;
 pub mod output;
 mod overlap;
 mod paint;
@@ -15,6 +16,7 @@ pub mod timing;
 
 pub use geometry::{Cull, DepthKey, GeometrySettings, Section, Size, SizeError};
 pub use glam;
+pub use load::load;
 pub use overlap::OverlapCounts;
 pub use paint::{Background, BackgroundError, Explain, Framebuffer};
 pub use renderer::{FrameCounts, FrameStats, Method, RenderError, Renderer, Settings, StageTimes};

@@ -1,0 +1,87 @@
+//! The last steps of every reader: from positions as the file states them to a placed mesh.
+
+use std::sync::Arc;
+
+use glam::{DAffine3, DVec3, Vec3};
+use rayon::prelude::*;
+
+use super::{Cause, polygon};
+use crate::scene::{Mesh, MeshData, Node};
+
+/// How many primitives are looked at to find the middle of a model.
+const SAMPLES: usize = 255;
+
+/// Indexed primitives, and where their origin lies in the file's coordinates.
+#[derive(Clone, Debug)]
+pub struct Geometry {
+    /// The primitives, with positions near the origin.
+    pub data: MeshData,
+    /// What to add to each position to get the file's own.
+    pub origin: DVec3,
+}
+
+impl Geometry {
+    /// Cuts polygons, moves a distant model to the origin before its positions lose digits, and
+    /// drops what is not finite. Every index in `data.corners` must be in range.
+    pub(super) fn new(mut data: MeshData, positions: &[DVec3]) -> Self {
+        polygon::unfold(&mut data, positions);
+        let origin = origin(&data.corners, positions);
+        data.positions = positions.par_iter().map(|&position| (position - origin).as_vec3()).collect();
+        if !data.positions.par_iter().all(|position| position.is_finite()) {
+            drop_unplaced(&mut data);
+        }
+        Self { data, origin }
+    }
+
+    pub(super) fn into_node(self) -> Result<Node, Cause> {
+        if self.data.corners.is_empty() {
+            return Err(Cause::Empty);
+        }
+        Ok(Node::new(Arc::new(Mesh::new(self.data))).at(DAffine3::from_translation(self.origin)))
+    }
+}
+
+/// Whether a position can be drawn.
+pub(super) fn is_finite(position: DVec3) -> bool {
+    position.as_vec3().is_finite()
+}
+
+/// On each axis, the median of the positions in use if that is far from zero for their spread.
+/// A median, because a map often has a stray vertex at zero.
+fn origin(corners: &[[u32; 3]], positions: &[DVec3]) -> DVec3 {
+    let vertices = corners.iter().step_by(corners.len() / SAMPLES + 1).flatten();
+    let used = vertices.filter_map(|&vertex| positions.get(vertex as usize).copied());
+    let mut sample: Vec<DVec3> = used.filter(|&position| is_finite(position)).collect();
+    if sample.is_empty() {
+        return DVec3::ZERO;
+    }
+    DVec3::from_array([0, 1, 2].map(|axis| {
+        sample.sort_unstable_by(|a, b| a[axis].total_cmp(&b[axis]));
+        let [low, median, high] = [1, 4, 7].map(|eighth| sample[sample.len() * eighth / 8][axis]);
+        if median.abs() > 4.0 * (high - low) { median } else { 0.0 }
+    }))
+}
+
+fn drop_unplaced(data: &mut MeshData) {
+    let is_placed = |&vertex: &u32| data.positions.get(vertex as usize).is_none_or(|p| p.is_finite());
+    let kept: Vec<bool> = data.corners.iter().map(|corners| corners.iter().all(is_placed)).collect();
+    if data.face_of.is_empty() {
+        data.face_of = (0..kept.len() as u32).collect();
+    }
+    for list in [&mut data.corners, &mut data.corner_normals, &mut data.corner_uvs] {
+        retain(list, &kept);
+    }
+    for list in [&mut data.material_of, &mut data.face_of, &mut data.smoothing_of] {
+        retain(list, &kept);
+    }
+}
+
+fn retain<T>(list: &mut Vec<T>, kept: &[bool]) {
+    let mut kept = kept.iter();
+    list.retain(|_| kept.next() == Some(&true));
+}
+
+/// A colour from 0 to 1, as vertices store it.
+pub(super) fn to_byte_colour(colour: Vec3) -> [u8; 3] {
+    colour.to_array().map(|value| (value * 255.0 + 0.5) as u8)
+}
