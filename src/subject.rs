@@ -7,6 +7,7 @@ use itertools::Itertools;
 use crate::{
     Camera, Scene,
     demo::{self, Demo, DemoError},
+    load::{self, LoadError, Model, Warning},
 };
 
 const DEMO_PREFIX: &str = "demo:";
@@ -23,12 +24,16 @@ pub struct Subject {
 
 #[derive(Debug)]
 enum Source {
+    Files(Model),
     Demo(Demo),
 }
 
 /// Why a subject was not opened or posed.
 #[derive(Debug, thiserror::Error)]
 pub enum SubjectError {
+    /// A file cannot be read.
+    #[error(transparent)]
+    Load(#[from] LoadError),
     /// There is no such built-in scene.
     #[error(transparent)]
     Demo(#[from] DemoError),
@@ -64,9 +69,9 @@ impl Subject {
         let source = match arguments.iter().find_map(|argument| argument.to_str()?.strip_prefix(DEMO_PREFIX))
         {
             Some(name) if arguments.len() == 1 => Source::Demo(Demo::open(name)?),
-            _ => return Err(SubjectError::Mixed),
+            Some(_) => return Err(SubjectError::Mixed),
+            None => Source::Files(load::load_all(&arguments, progress)?),
         };
-        progress(1.0);
         Ok(Self { arguments, source, time: 0.0, values: BTreeMap::new(), pinned_lod: None })
     }
 
@@ -83,13 +88,17 @@ impl Subject {
     /// The scene as it is posed.
     pub fn scene(&self) -> &Scene {
         match &self.source {
+            Source::Files(model) => &model.scene,
             Source::Demo(demo) => demo.scene(),
         }
     }
 
     /// What was wrong with the files, but did not stop them from opening.
-    pub fn warnings(&self) -> impl Iterator<Item = String> {
-        std::iter::empty()
+    pub fn warnings(&self) -> &[Warning] {
+        match &self.source {
+            Source::Files(model) => &model.warnings,
+            Source::Demo(_) => &[],
+        }
     }
 
     /// Whether the scene was composed for a view of its own.
@@ -98,8 +107,9 @@ impl Subject {
     }
 
     /// That view, or else a three-quarter view that fills a picture `aspect` times as wide as high.
-    pub fn camera(&self, _aspect: f64) -> Camera {
+    pub fn camera(&self, aspect: f64) -> Camera {
         match &self.source {
+            Source::Files(Model { scene, .. }) => Camera::framing(scene.bounds(), scene.up, aspect),
             Source::Demo(demo) => demo.camera(),
         }
     }

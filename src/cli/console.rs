@@ -6,13 +6,14 @@ use std::{
     time::{Duration, Instant},
 };
 
+use impasto::load::printable;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 /// Work that is over sooner than this shows no bar.
 const PATIENCE: Duration = Duration::from_millis(300);
 const BAR_STEPS: u64 = 1000;
 
-/// Says something. There is nobody to tell if that fails.
+/// Says something, with control characters escaped. There is nobody to tell if that fails.
 pub fn say(message: impl Display) {
     _ = writeln!(io::stderr(), "{}", printable(&message.to_string()));
 }
@@ -24,11 +25,6 @@ pub fn warn(message: impl Display) {
 /// Reports an error and its causes, on one line.
 pub fn error(error: &anyhow::Error) {
     say(format_args!("error: {error:#}"));
-}
-
-/// Escapes control characters, with which a name in a file could drive the terminal.
-pub fn printable(text: &str) -> String {
-    text.chars().map(|c| if c.is_control() { c.escape_default().to_string() } else { c.into() }).collect()
 }
 
 /// A bar that appears, on a terminal, once the work has gone on for a while. Dropping it clears it.

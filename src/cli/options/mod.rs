@@ -56,7 +56,7 @@ impl Options {
         let progress = Progress::new("Loading");
         let mut subject = Subject::open(models, &|share| progress.set(share))?;
         drop(progress);
-        subject.warnings().for_each(console::warn);
+        subject.warnings().iter().for_each(console::warn);
         self.pose(&mut subject)?;
         Ok(subject)
     }
