@@ -1,5 +1,6 @@
 //! An exact, fast painter's-algorithm 3D renderer that runs on the CPU alone.
 
+pub mod broad_phase;
 pub mod demo;
 mod geometry;
 pub mod load;

@@ -1,6 +1,6 @@
 //! Axis-aligned boxes.
 
-use glam::{DAffine3, DVec3};
+use glam::{BVec3, DAffine3, DVec3};
 
 /// An axis-aligned box. Collect points or boxes into one to enclose them.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,6 +38,27 @@ impl Bounds {
     /// The box around both.
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    /// What both boxes hold, which may be nothing.
+    pub fn intersection(self, other: Self) -> Self {
+        Self { min: self.min.max(other.min), max: self.max.min(other.max) }
+    }
+
+    /// Whether all of `other` lies in this box or on its sides.
+    pub fn contains(&self, other: Self) -> bool {
+        self.min.cmple(other.min).all() && other.max.cmple(self.max).all()
+    }
+
+    /// The box with each side moved out by `margin`.
+    pub fn grown(self, margin: f64) -> Self {
+        Self { min: self.min - margin, max: self.max + margin }
+    }
+
+    /// The eight corners.
+    pub fn corners(&self) -> [DVec3; 8] {
+        let is_high = |corner: usize| BVec3::new(corner & 1 != 0, corner & 2 != 0, corner & 4 != 0);
+        std::array::from_fn(|corner| DVec3::select(is_high(corner), self.max, self.min))
     }
 
     /// The box around this one once it is transformed.

@@ -5,9 +5,12 @@ mod camera;
 mod material;
 mod mesh;
 mod node;
+mod rooms;
+mod tags;
 mod texture;
+mod walk;
 
-use std::sync::Arc;
+use std::{iter, ops::Range, sync::Arc};
 
 use glam::{DAffine3, DVec3};
 
@@ -17,7 +20,12 @@ pub use material::Material;
 pub(crate) use mesh::{CLUSTER_SIZE, ClusterBounds, Lanes, NORMAL_BITS};
 pub use mesh::{Counts, Mesh, MeshData, Part, Primitive, Shape};
 pub use node::{Node, NodeId};
+pub(crate) use rooms::Window;
+pub use rooms::{PortalId, RoomId, Rooms};
 pub use texture::{Texture, Wrap};
+pub(crate) use walk::Sight;
+
+use self::{rooms::Tag, walk::Walk};
 
 /// A hierarchy of [`Node`]s. Transforms may change between frames; meshes do not.
 #[derive(Clone, Debug)]
@@ -25,6 +33,11 @@ pub struct Scene {
     nodes: Vec<Node>,
     /// How much the nodes before each one hold, and at the end, all of them.
     starts: Vec<Start>,
+    /// Where the run of descendants that follows each node ends, or [`Self::GROWING`].
+    family_ends: Vec<u32>,
+    rooms: Rooms,
+    /// Where the first nodes stand. Only a root's tag is ever set.
+    tags: Vec<Tag>,
     /// The direction that the format or the author calls up.
     pub up: DVec3,
 }
@@ -41,12 +54,21 @@ pub(crate) struct Start {
 pub(crate) struct Instance<'a> {
     pub mesh: &'a Mesh,
     pub to_world: DAffine3,
+    /// The node's index.
+    pub node: usize,
     pub start: Start,
 }
 
 impl Default for Scene {
     fn default() -> Self {
-        Self { nodes: Vec::new(), starts: vec![Start::default()], up: DVec3::Y }
+        Self {
+            nodes: Vec::new(),
+            starts: vec![Start::default()],
+            family_ends: Vec::new(),
+            rooms: Rooms::default(),
+            tags: Vec::new(),
+            up: DVec3::Y,
+        }
     }
 }
 
@@ -61,6 +83,8 @@ impl From<Mesh> for Scene {
 impl Scene {
     /// The most clusters that all nodes together may place: each polygon needs a 32-bit id.
     pub const MAX_CLUSTERS: usize = 1 << 25;
+    /// The end of a family that the next node may still join.
+    const GROWING: u32 = u32::MAX;
 
     /// Adds a node. Its faces count as later in the file than all before them.
     ///
@@ -73,11 +97,16 @@ impl Scene {
         assert!(start.cluster as usize + clusters <= Self::MAX_CLUSTERS, "the scene is too large");
         self.starts
             .push(Start { face: start.face.saturating_add(faces), cluster: start.cluster + clusters as u32 });
+        self.close_families(node.parent);
+        self.family_ends.push(Self::GROWING);
+        if let Some(parent) = node.parent {
+            self.untag(parent);
+        }
         self.nodes.push(node);
         NodeId(self.nodes.len() as u32 - 1)
     }
 
-    /// Adds every node of another scene.
+    /// Adds every node of another scene, but not its rooms.
     pub fn append(&mut self, other: Self) {
         let offset = self.nodes.len() as u32;
         for node in other.nodes {
@@ -92,11 +121,13 @@ impl Scene {
 
     /// The nodes, to move or hide.
     pub fn nodes_mut(&mut self) -> &mut [Node] {
+        self.tags.clear();
         &mut self.nodes
     }
 
     /// One node, to move or hide.
     pub fn node_mut(&mut self, id: NodeId) -> &mut Node {
+        self.untag(id);
         &mut self.nodes[id.index()]
     }
 
@@ -112,7 +143,17 @@ impl Scene {
 
     /// What the node at `index` draws when seen from `eye`.
     pub(crate) fn instance(&self, index: usize, eye: DVec3) -> Option<Instance<'_>> {
-        self.placed(index).filter(|placed| self.nodes[index].is_in_range(&placed.to_world, eye))
+        self.instances(index..index + 1, &Sight { eye, rooms: Vec::new() }).next()
+    }
+
+    /// What a frame can see through `window`. `walls_hide` is false if they are cut open or clear.
+    pub(crate) fn sight(&self, window: &Window, walls_hide: bool) -> Sight {
+        Sight { eye: window.eye(), rooms: self.rooms.in_sight(window, walls_hide) }
+    }
+
+    /// What a run of nodes draws. Threads may each take a run of their own.
+    pub(crate) fn instances(&self, nodes: Range<usize>, sight: &Sight) -> impl Iterator<Item = Instance<'_>> {
+        Walk::new(self, nodes, Some(sight))
     }
 
     /// Where each node starts in the scene's numbering, and one entry more for the end.
@@ -121,17 +162,21 @@ impl Scene {
     }
 
     fn shown(&self) -> impl Iterator<Item = Instance<'_>> {
-        (0..self.nodes.len()).filter_map(|index| self.placed(index))
+        Walk::new(self, 0..self.nodes.len(), None)
     }
 
-    fn placed(&self, index: usize) -> Option<Instance<'_>> {
-        let mut node = &self.nodes[index];
-        let mesh = node.mesh.as_deref()?;
-        let mut to_world = node.transform;
-        while let (true, Some(parent)) = (node.visible, node.parent) {
-            node = &self.nodes[parent.index()];
-            to_world = node.transform * to_world;
+    /// A node's index, then its parent's, and so on up to its root.
+    fn lineage(&self, index: usize) -> impl Iterator<Item = usize> {
+        iter::successors(Some(index), |&index| self.nodes[index].parent.map(NodeId::index))
+    }
+
+    /// Ends each family that a new child of `parent` is no part of.
+    fn close_families(&mut self, parent: Option<NodeId>) {
+        let end = self.nodes.len() as u32;
+        let mut growing = end.checked_sub(1).map(NodeId);
+        while let Some(id) = growing.filter(|&id| Some(id) != parent && self.family_ends[id.index()] > end) {
+            self.family_ends[id.index()] = end;
+            growing = self.nodes[id.index()].parent;
         }
-        node.visible.then_some(Instance { mesh, to_world, start: self.starts[index] })
     }
 }

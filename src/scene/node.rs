@@ -24,8 +24,8 @@ pub struct Node {
     pub transform: DAffine3,
     /// A hidden node hides its children too.
     pub visible: bool,
-    /// The mesh is drawn while the eye is this far from the node's origin. Levels of detail are
-    /// nodes whose ranges adjoin; they may share a mesh.
+    /// The node and its children are drawn while the eye is this far from the node's origin.
+    /// Levels of detail are nodes whose ranges adjoin; they may share a mesh.
     pub range: Range<f64>,
     pub(super) parent: Option<NodeId>,
     pub(super) mesh: Option<Arc<Mesh>>,
@@ -75,7 +75,8 @@ impl Node {
         self.mesh.as_ref()
     }
 
-    pub(super) fn is_in_range(&self, to_world: &DAffine3, eye: DVec3) -> bool {
-        self.range == Self::ANY_DISTANCE || self.range.contains(&to_world.translation.distance(eye))
+    #[inline]
+    pub(super) fn is_in_range(&self, origin: DVec3, eye: DVec3) -> bool {
+        self.range == Self::ANY_DISTANCE || self.range.contains(&origin.distance(eye))
     }
 }
