@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Demo, MAX_CROWD, crowd, lessons, still_life};
+use super::{Demo, MAX_CROWD, airfield, crowd, fleet, lessons, monsters, still_life};
 
 /// The name of the scene that opens when no model is given.
 pub const DEFAULT: &str = "still-life";
@@ -33,6 +33,26 @@ const ENTRIES: &[Entry] = &[
         name: DEFAULT,
         summary: "Glass, piercing solids and a cycle of pencils, which no sort alone can draw",
         build: still_life::demo,
+    },
+    Entry {
+        name: "monsters",
+        summary: "Jointed figures walk through rooms, tangle their limbs and turn away when they collide",
+        build: monsters::from_above,
+    },
+    Entry {
+        name: "monsters-inside",
+        summary: "The same from inside a room, where walls and closed doors shut the others off",
+        build: monsters::from_inside,
+    },
+    Entry {
+        name: "fleet",
+        summary: "200,000 ships orbit a planet, and flare where the broad phase finds two too close",
+        build: fleet::demo,
+    },
+    Entry {
+        name: "airfield",
+        summary: "8,000 runway lights with two levels of detail and a range of 500 m",
+        build: airfield::demo,
     },
     Entry {
         name: "crowd",

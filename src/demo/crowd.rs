@@ -32,7 +32,7 @@ pub fn crowd(triangles: u32) -> Scene {
     let mut centres: Vec<_> = (0..triangles.div_ceil(4)).map(|_| in_ball(&mut rng) * (1.0 - size)).collect();
     centres.sort_by_cached_key(|&centre| stripe(centre));
 
-    let mut sketch = Sketch::faceted();
+    let mut sketch = Sketch::default().faceted();
     let mut left = triangles as usize;
     for centres in centres.chunk_by(|&a, &b| stripe(a) == stripe(b)) {
         sketch.material(palette::glazed(ACCENTS[stripe(centres[0])]));

@@ -53,7 +53,7 @@ pub fn cycle() -> [Triangle; 3] {
 }
 
 pub fn demo(triangles: &[Triangle]) -> Demo {
-    let mut sketch = Sketch::faceted();
+    let mut sketch = Sketch::default().faceted();
     for (triangle, colour) in triangles.iter().zip(ACCENTS) {
         sketch.material(palette::matte(colour)).polygon(triangle.map(Vec3::from));
     }

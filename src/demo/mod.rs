@@ -12,9 +12,12 @@
 //! # Ok::<(), demo::DemoError>(())
 //! ```
 
+mod airfield;
 mod catalogue;
 mod crowd;
+mod fleet;
 mod lessons;
+mod monsters;
 mod palette;
 mod sketch;
 mod still_life;
@@ -24,7 +27,10 @@ use std::fmt;
 pub use catalogue::{DEFAULT, DemoError, Entry, list};
 pub use crowd::{MAX_CROWD, crowd};
 
-use crate::scene::{Camera, Scene};
+use crate::{
+    broad_phase,
+    scene::{Camera, Scene},
+};
 
 /// A built-in scene at one moment, with a camera that suits it.
 #[derive(Debug)]
@@ -38,6 +44,10 @@ pub struct Demo {
 trait Motion: fmt::Debug + Send + Sync {
     /// Puts the nodes where they are after `seconds`, which is finite.
     fn pose(&mut self, seconds: f64, scene: &mut Scene);
+
+    fn broad_phase(&self) -> Option<broad_phase::Stats> {
+        None
+    }
 }
 
 impl Demo {
@@ -66,6 +76,16 @@ impl Demo {
         if let Some(motion) = &mut self.motion {
             motion.pose(if seconds.is_finite() { seconds } else { 0.0 }, &mut self.scene);
         }
+    }
+
+    /// What the last search for collisions took, if the scene has any.
+    pub fn broad_phase(&self) -> Option<broad_phase::Stats> {
+        self.motion.as_ref()?.broad_phase()
+    }
+
+    fn moving(mut scene: Scene, camera: Camera, mut motion: impl Motion + 'static) -> Self {
+        motion.pose(0.0, &mut scene);
+        Self { scene, camera, motion: Some(Box::new(motion)) }
     }
 
     fn still(scene: Scene, camera: Camera) -> Self {

@@ -25,6 +25,30 @@ pub const fn rgb(hex: u32) -> Vec3 {
     Vec3::new(red as f32 / 255.0, green as f32 / 255.0, blue as f32 / 255.0)
 }
 
+/// The colour a `share` of the way along evenly spaced stops.
+pub fn gradient(stops: &[Vec3], share: f32) -> Vec3 {
+    let along = share.clamp(0.0, 1.0) * (stops.len() - 1) as f32;
+    stops[along as usize].lerp(stops[along.ceil() as usize], along.fract())
+}
+
+/// A colour that lights do not touch.
+pub fn light(colour: Vec3) -> Material {
+    Material { unlit: true, ..Material::coloured(colour) }
+}
+
+/// A round stain that fades from `opacity` in its middle, for a decal that lies on a floor.
+pub fn pool(colour: Vec3, opacity: f32) -> Material {
+    let fading = painted(32, Wrap::Clamp, |uv| {
+        let inside = (1.0 - (uv - 0.5).length_squared() * 4.4).max(0.0);
+        colour.extend(opacity * inside.powi(3))
+    });
+    Material { unlit: true, layer: 1, ..fading }
+}
+
+pub fn shadow() -> Material {
+    pool(INK, 0.55)
+}
+
 pub fn matte(colour: Vec3) -> Material {
     Material { specular: Vec3::ZERO, ..Material::coloured(colour) }
 }

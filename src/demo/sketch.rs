@@ -8,7 +8,7 @@ use std::{
 use glam::{Affine3A, Quat, Vec2, Vec3};
 use itertools::iproduct;
 
-use crate::scene::{Material, Mesh, MeshData};
+use crate::scene::{Bounds, Material, Mesh, MeshData};
 
 /// The faces of a tetrahedron whose corners are four of a cube's, at ±1.
 pub const TETRAHEDRON: [[Vec3; 3]; 4] = {
@@ -24,6 +24,7 @@ pub struct Sketch {
     place: Affine3A,
     faces: u32,
     is_faceted: bool,
+    is_solid: bool,
 }
 
 /// The place whose origin is `from` and whose +Y points to `to`.
@@ -39,13 +40,18 @@ pub fn around(turns: f32, radius: f32) -> Vec3 {
 }
 
 impl Sketch {
-    /// A sketch that keeps every edge sharp. Others smooth the shallow ones.
-    pub fn faceted() -> Self {
-        Self { is_faceted: true, ..Self::default() }
+    /// A sketch whose back faces are never drawn.
+    pub fn of_solids() -> Self {
+        Self { is_solid: true, ..Self::default() }
+    }
+
+    /// Keeps every edge sharp. Otherwise shallow ones are smoothed.
+    pub fn faceted(self) -> Self {
+        Self { is_faceted: true, ..self }
     }
 
     pub fn material(&mut self, material: Material) -> &mut Self {
-        self.data.materials.push(material);
+        self.data.materials.push(Material { one_sided: self.is_solid, ..material });
         self
     }
 
@@ -91,6 +97,18 @@ impl Sketch {
             let ring = if row == rows { 0.0 } else { sine };
             centre + around(side as f32 / sides as f32, ring).with_y(-cosine) * radius
         })
+    }
+
+    /// A level square, `radius` each way from the origin, that a texture spans once.
+    pub fn decal(&mut self, radius: f32) -> &mut Self {
+        self.surface(1, 1, |x, y| Vec3::new(x as f32 - 0.5, 0.0, 0.5 - y as f32) * 2.0 * radius)
+    }
+
+    pub fn cuboid(&mut self, min: Vec3, max: Vec3) -> &mut Self {
+        const FACES: [[usize; 4]; 6] =
+            [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
+        let corners = Bounds { min: min.into(), max: max.into() }.corners();
+        FACES.iter().fold(self, |sketch, face| sketch.polygon(face.map(|corner| corners[corner].as_vec3())))
     }
 
     /// A closed prism between two points.
