@@ -1,23 +1,33 @@
 //! Transform, cull, clip, project and cover.
+//!
+//! [`View`] defines the spaces. [`Bins`] culls clusters and hands them to tiles, where a [`Batch`]
+//! sets them up as polygons whose [`Outline`]s give coverage masks.
 
+mod binning;
+mod clip;
+mod coverage;
+mod culling;
+mod frame;
+mod packs;
+mod placement;
+mod plane;
+mod project;
+mod setup;
 mod size;
+mod tile;
 mod view;
 
+pub(crate) use binning::{Bins, Visit};
+pub(crate) use coverage::Outline;
+pub(crate) use frame::{ClusterRef, Frame, PrimitiveRef};
+pub(crate) use packs::{Pack, Packs, PolygonId};
+pub(crate) use placement::Placement;
+pub(crate) use plane::DepthPlane;
+pub use setup::DepthKey;
+pub(crate) use setup::{Batch, Polygons, SetUp};
 pub use size::{Size, SizeError};
+pub(crate) use tile::{
+    BLOCK_SIDE, BlockRect, CELLS, Grid, STRIP_X, STRIP_Y, STRIPS, TILE_SIDE, Tile, block_corner, strip_of,
+};
 pub(crate) use view::View;
 pub use view::{Cull, GeometrySettings, Section};
-
-/// Which of a polygon's depths it is sorted by. The picture shows it only with the overlap tests off.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, strum::Display, strum::VariantArray,
-)]
-#[strum(serialize_all = "kebab-case")]
-pub enum DepthKey {
-    /// Its farthest corner.
-    Far,
-    /// Its nearest corner.
-    Near,
-    /// The mean of its corners.
-    #[default]
-    Centre,
-}

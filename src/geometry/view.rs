@@ -11,7 +11,7 @@
 use glam::{DAffine3, DMat3, DVec2, DVec3};
 
 use super::Size;
-use crate::scene::{Bounds, Camera, Projection};
+use crate::scene::{Bounds, Camera, Projection, Shape};
 
 /// Which back faces are left out. The front of a face is counter-clockwise.
 #[derive(
@@ -50,6 +50,11 @@ pub struct GeometrySettings {
     pub line_width: f32,
 }
 
+impl GeometrySettings {
+    /// The widest line, in pixels.
+    pub const MAX_LINE_WIDTH: f32 = 200.0;
+}
+
 impl Default for GeometrySettings {
     fn default() -> Self {
         Self { cull: Cull::Auto, opacity: 1.0, section: None, line_width: 1.5 }
@@ -62,10 +67,14 @@ pub(crate) struct View {
     pub camera: Camera,
     pub size: Size,
     pub settings: GeometrySettings,
+    /// Turns a world direction into right, up and forward.
+    pub basis: DMat3,
     /// Turns an offset from the eye into a homogeneous point.
     pub to_homogeneous: DMat3,
     /// Where the homogeneous origin lies on the screen: the picture's centre, unless it is shifted.
     pub centre: DVec2,
+    /// The share of its nearness that a face at 45° to the eye gains for each pixel, at most.
+    pub nearness_per_pixel: f32,
     /// The near plane's homogeneous depth.
     pub near: f64,
     /// The world's units in one of homogeneous depth.
@@ -99,6 +108,8 @@ impl View {
             camera: *camera,
             size,
             settings,
+            basis: camera.basis(),
+            nearness_per_pixel: (distance / (focal * depth_unit)) as f32,
             to_homogeneous: DMat3::from_diagonal(scale) * camera.basis(),
             centre: DVec2::new(size.width().into(), size.height().into()) / 2.0,
             near: (camera.near / depth_unit).max(Self::LEAST_NEAR),
@@ -111,11 +122,30 @@ impl View {
         Self { centre: self.centre - offset, ..self }
     }
 
+    /// Half the width of a line or a point, in pixels.
+    #[inline]
+    pub fn stroke_radius(&self, shape: Shape) -> f32 {
+        let width = self.settings.line_width.clamp(0.0, GeometrySettings::MAX_LINE_WIDTH);
+        match shape {
+            Shape::Triangle => 0.0,
+            Shape::Line => width / 2.0,
+            Shape::Point => width,
+        }
+    }
+
+    /// How far the corner of a line's or a point's rectangle lies from its end, in pixels.
+    #[inline]
+    pub fn stroke_reach(&self, shape: Shape) -> f32 {
+        self.stroke_radius(shape) * std::f32::consts::SQRT_2
+    }
+
+    #[inline]
     pub fn is_perspective(&self) -> bool {
         self.camera.projection == Projection::Perspective
     }
 
     /// From a mesh's coordinates to homogeneous ones.
+    #[inline]
     pub fn homogeneous_from(&self, to_world: &DAffine3) -> DAffine3 {
         let offset = to_world.translation - self.camera.eye;
         DAffine3::from_mat3_translation(self.to_homogeneous * to_world.matrix3, self.to_homogeneous * offset)

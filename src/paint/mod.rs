@@ -1,10 +1,21 @@
 //! Ordered pieces to the framebuffer, back to front.
+//!
+//! The painter knows no depths. It overwrites with opaque pieces and blends translucent ones, in the
+//! order that it is given.
 
 mod background;
+mod canvas;
 mod explain;
 mod framebuffer;
+mod painter;
+mod palette;
+mod samples;
 
 pub use background::{Background, BackgroundError};
+pub(crate) use canvas::{Canvas, Canvases, TilePixels};
 pub use explain::Explain;
+pub(crate) use explain::mark_differences;
 pub use framebuffer::Framebuffer;
 pub(crate) use framebuffer::straight_rgba;
+pub(crate) use painter::{Painter, Style};
+pub(crate) use samples::{SampleSums, sample_offsets};

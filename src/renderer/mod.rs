@@ -1,13 +1,25 @@
 //! The frame.
+//!
+//! ```text
+//! scene → cull clusters, bin → for each tile: set up → depth sort → overlap tests → paint, shade
+//! ```
+//!
+//! `painter.rs` runs the first half, and `tile.rs` the second.
 
+mod painter;
 mod settings;
 mod stats;
+mod tile;
+
+use std::time::Instant;
 
 pub use settings::{Method, Settings};
 pub use stats::{FrameCounts, FrameStats, StageTimes};
 
+use self::painter::PainterMethod;
 use crate::{
-    paint::Framebuffer,
+    geometry::Frame,
+    paint::{Explain, Framebuffer, SampleSums, mark_differences, sample_offsets},
     scene::{Camera, CameraError, Scene},
 };
 
@@ -19,21 +31,60 @@ pub enum RenderError {
     Camera(#[from] CameraError),
 }
 
-/// Draws frames on rayon's current thread pool, and keeps what one frame can hand to the next.
+/// Draws frames on rayon's current thread pool. It keeps its buffers and each tile's last order, so
+/// use one for a whole series of frames.
 #[derive(Debug, Default)]
-pub struct Renderer {}
+pub struct Renderer {
+    painter: PainterMethod,
+    sums: SampleSums,
+}
 
 impl Renderer {
     /// Draws `scene` into `picture`, replacing every pixel.
     pub fn render(
         &mut self,
-        _scene: &Scene,
+        scene: &Scene,
         camera: &Camera,
         settings: &Settings,
         picture: &mut Framebuffer,
     ) -> Result<FrameStats, RenderError> {
         camera.validate()?;
-        picture.pixels_mut().fill(settings.background.pixel());
-        Ok(FrameStats::default())
+        if settings.explain == Some(Explain::SortErrors) {
+            return self.render_sort_errors(scene, camera, settings, picture);
+        }
+        let (start, mut stats) = (Instant::now(), FrameStats::default());
+        let frame = settings.frame(scene, camera, picture.size());
+        let (style, samples) = (settings.style(&frame), settings.sample_count());
+        for (index, offset) in (0..).zip(sample_offsets(samples)) {
+            let frame = Frame { view: frame.view.sampled_at(offset), ..frame };
+            match settings.method {
+                Method::Painter => self.painter.draw(&frame, settings, &style, picture, &mut stats),
+            }
+            let drawn = Instant::now();
+            self.sums.add(picture, index, samples);
+            stats.times.paint += drawn.elapsed();
+        }
+        stats.total = start.elapsed();
+        Ok(stats)
+    }
+
+    fn render_sort_errors(
+        &mut self,
+        scene: &Scene,
+        camera: &Camera,
+        settings: &Settings,
+        picture: &mut Framebuffer,
+    ) -> Result<FrameStats, RenderError> {
+        let exact = Settings { explain: None, overlap: true, samples: 1, ..*settings };
+        let mut sorted_only = Framebuffer::band(picture.size(), picture.rows());
+        self.render(
+            scene,
+            camera,
+            &Settings { method: Method::Painter, overlap: false, ..exact },
+            &mut sorted_only,
+        )?;
+        let stats = self.render(scene, camera, &exact, picture)?;
+        mark_differences(picture, &sorted_only, settings.background);
+        Ok(stats)
     }
 }

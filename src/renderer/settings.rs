@@ -1,8 +1,9 @@
 //! The choices that a frame is drawn with.
 
 use crate::{
-    geometry::{DepthKey, GeometrySettings},
-    paint::{Background, Explain},
+    geometry::{DepthKey, Frame, GeometrySettings, Size, View},
+    paint::{Background, Explain, Style},
+    scene::{Camera, Scene},
     shade::Shade,
     simd::InstructionSet,
     sort::Sort,
@@ -49,6 +50,25 @@ pub struct Settings {
 impl Settings {
     /// The most samples a pixel.
     pub const MAX_SAMPLES: u32 = 64;
+
+    pub(crate) fn frame<'a>(&self, scene: &'a Scene, camera: &Camera, size: Size) -> Frame<'a> {
+        let view = View::new(camera, size, self.geometry, || scene.bounds());
+        Frame { scene, view, all_opaque: self.shade == Shade::Id }
+    }
+
+    pub(super) fn style(&self, frame: &Frame<'_>) -> Style {
+        let needs_depths = self.explain == Some(Explain::Order) || self.replay.is_some();
+        Style {
+            shade: self.shade,
+            background: if self.shade == Shade::Id { Background::Colour([0; 3]) } else { self.background },
+            explain: self.explain,
+            depths: if needs_depths { frame.depth_range() } else { 0.0..0.0 },
+        }
+    }
+
+    pub(super) fn sample_count(&self) -> u32 {
+        if self.shade == Shade::Id { 1 } else { self.samples.clamp(1, Self::MAX_SAMPLES) }
+    }
 }
 
 impl Default for Settings {

@@ -57,6 +57,21 @@ impl StageTimes {
         let Self { cull, geometry, sort, overlap, paint } = *self;
         [("cull", cull), ("geometry", geometry), ("sort", sort), ("overlap", overlap), ("paint", paint)]
     }
+
+    /// The same shares of another total.
+    pub(crate) fn scaled_to(self, total: Duration) -> Self {
+        let sum: Duration = self.named().iter().map(|&(_, time)| time).sum();
+        let scale =
+            |time: Duration| if sum.is_zero() { time } else { total.mul_f64(time.div_duration_f64(sum)) };
+        let Self { cull, geometry, sort, overlap, paint } = self;
+        Self {
+            cull: scale(cull),
+            geometry: scale(geometry),
+            sort: scale(sort),
+            overlap: scale(overlap),
+            paint: scale(paint),
+        }
+    }
 }
 
 impl FrameCounts {

@@ -17,11 +17,12 @@ use glam::{DAffine3, DVec3};
 pub use bounds::Bounds;
 pub use camera::{Camera, CameraError, Projection};
 pub use material::Material;
-pub(crate) use mesh::{CLUSTER_SIZE, ClusterBounds, Lanes, NORMAL_BITS};
+pub(crate) use mesh::{CLUSTER_SIZE, Cluster, ClusterBounds, Lanes, NORMAL_BITS};
 pub use mesh::{Counts, Mesh, MeshData, Part, Primitive, Shape};
 pub use node::{Node, NodeId};
 pub(crate) use rooms::Window;
 pub use rooms::{PortalId, RoomId, Rooms};
+pub(crate) use texture::MipLevel;
 pub use texture::{Texture, Wrap};
 pub(crate) use walk::Sight;
 

@@ -1,8 +1,9 @@
 //! Images laid out for filtering.
 //!
 //! Texels are premultiplied `0xAARRGGBB`, so that filtering never pulls in the colour of clear
-//! texels. Each mip level repeats its first column and row at its far edges, so the four texels
-//! of a bilinear sample are always two adjacent pairs.
+//! texels. Each is stored together with the one above it, and each row repeats its first column at
+//! its end, so the four texels of a bilinear sample are always one 16-byte load. That doubles the
+//! memory, and is far quicker than four gathers.
 
 use glam::Vec4;
 use image::RgbaImage;
@@ -31,8 +32,8 @@ pub struct Texture {
 pub(crate) struct MipLevel {
     pub width: u32,
     pub height: u32,
-    /// `height + 1` rows of `width + 1` texels.
-    pub texels: Vec<u32>,
+    /// `height` rows of `width + 1` texels, each followed by the one above it.
+    pairs: Vec<[u32; 2]>,
 }
 
 impl Texture {
@@ -44,7 +45,7 @@ impl Texture {
         let (width, height) = image.dimensions();
         assert!(width > 0 && height > 0, "a texture needs a pixel");
         let full = MipLevel::from_fn(width, height, |x, y| premultiply(image[(x, height - 1 - y)].0));
-        let is_opaque = full.texels.iter().all(|texel| texel >> 24 == 0xff);
+        let is_opaque = full.pairs.iter().all(|[texel, _]| texel >> 24 == 0xff);
         Self { levels: std::iter::successors(Some(full), MipLevel::halved).collect(), wrap, is_opaque }
     }
 
@@ -65,7 +66,7 @@ impl Texture {
 
     /// The mean of all texels: premultiplied red, green, blue and alpha, from 0 to 1.
     pub fn average(&self) -> Vec4 {
-        let [blue, green, red, alpha] = self.levels[self.levels.len() - 1].texels[0].to_le_bytes();
+        let [blue, green, red, alpha] = self.levels[self.levels.len() - 1].texel(0, 0).to_le_bytes();
         Vec4::from_array([red, green, blue, alpha].map(f32::from)) / 255.0
     }
 
@@ -77,17 +78,32 @@ impl Texture {
 
 impl MipLevel {
     fn from_fn(width: u32, height: u32, texel: impl Fn(u32, u32) -> u32) -> Self {
-        let mut texels = Vec::with_capacity((width as usize + 1) * (height as usize + 1));
+        let stride = width as usize + 1;
+        let mut pairs = Vec::with_capacity(stride * height as usize);
         for y in 0..height {
-            texels.extend((0..width).map(|x| texel(x, y)));
-            texels.push(texel(0, y));
+            pairs.extend((0..width).map(|x| [texel(x, y), 0]));
+            pairs.push([texel(0, y), 0]);
         }
-        texels.extend_from_within(..=width as usize);
-        Self { width, height, texels }
+        for above in (stride..pairs.len()).chain(0..stride) {
+            let below = above.checked_sub(stride).unwrap_or(pairs.len() - stride + above);
+            pairs[below][1] = pairs[above][0];
+        }
+        Self { width, height, pairs }
     }
 
     pub fn texel(&self, x: u32, y: u32) -> u32 {
-        self.texels[y as usize * (self.width as usize + 1) + x as usize]
+        self.pairs[self.place(x, y)][0]
+    }
+
+    /// A texel and the one above it, then the same to their right.
+    #[inline(always)]
+    pub fn quad(&self, place: usize) -> [u32; 4] {
+        let [left, right] = self.pairs[place..place + 2] else { unreachable!() };
+        bytemuck::cast([left, right])
+    }
+
+    fn place(&self, x: u32, y: u32) -> usize {
+        y as usize * (self.width as usize + 1) + x as usize
     }
 
     fn halved(&self) -> Option<Self> {
@@ -96,8 +112,7 @@ impl MipLevel {
         let source = |at: u32, size: u32| 2 * at + u32::from(size % 2 == 1 && 4 * at + 2 > size && size > 1);
         (self.width > 1 || self.height > 1).then(|| {
             Self::from_fn(width, height, |x, y| {
-                let (x, y) = (source(x, self.width), source(y, self.height));
-                mean([self.texel(x, y), self.texel(x + 1, y), self.texel(x, y + 1), self.texel(x + 1, y + 1)])
+                mean(self.quad(self.place(source(x, self.width), source(y, self.height))))
             })
         })
     }

@@ -1,4 +1,17 @@
 //! A face's colour at a pixel: lights and textures.
+//!
+//! A [`Surface`] gives the [`Attributes`] of its polygons anywhere in a tile, and a [`Look`] turns
+//! attributes into colour. Colours are premultiplied sRGB values from 0 to 255.
+
+mod colour;
+mod lights;
+mod look;
+mod sampler;
+mod surface;
+
+pub(crate) use colour::Colours;
+pub(crate) use look::Look;
+pub(crate) use surface::{Attributes, Needs, Surface};
 
 /// How faces are coloured.
 #[derive(

@@ -5,14 +5,22 @@ use glam::{DVec3, Vec2, Vec3};
 use crate::scene::Material;
 
 /// What kind of thing a primitive is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Shape {
     /// Three corners, counter-clockwise when seen from the front.
+    #[default]
     Triangle,
     /// Two ends, drawn a fixed number of pixels wide.
     Line,
     /// One position, drawn a fixed number of pixels wide.
     Point,
+}
+
+impl Shape {
+    /// 3, 2 or 1.
+    pub fn corner_count(self) -> usize {
+        3 - self as usize
+    }
 }
 
 /// A named run of faces, such as an OBJ object. It lasts until the next one starts.

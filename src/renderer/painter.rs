@@ -1,0 +1,81 @@
+//! The painter's method: cull and bin, then every tile on its own.
+
+use std::{sync::Mutex, time::Instant};
+
+use glam::DVec3;
+use rayon::prelude::*;
+
+use super::{
+    FrameStats, Settings, StageTimes,
+    tile::{Job, Worker},
+};
+use crate::{
+    geometry::{Bins, Frame, Grid, SetUp},
+    paint::{Canvases, Framebuffer, Style},
+    simd::dispatch,
+    sort::{Memory, Sort},
+};
+
+/// What the painter keeps from frame to frame: buffers, and the order that each tile had.
+#[derive(Debug, Default)]
+pub(super) struct PainterMethod {
+    bins: Bins,
+    workers: Vec<Worker>,
+    memories: Vec<Memory>,
+    last_forward: DVec3,
+}
+
+impl PainterMethod {
+    pub fn draw(
+        &mut self,
+        frame: &Frame<'_>,
+        settings: &Settings,
+        style: &Style,
+        picture: &mut Framebuffer,
+        stats: &mut FrameStats,
+    ) {
+        let (start, level) = (Instant::now(), settings.instructions.level());
+        let grid = Grid::new(picture.size(), picture.rows());
+        self.bins.fill(frame, &grid, level);
+        let binned = Instant::now();
+
+        let forward = frame.view.camera.forward();
+        let last_forward = std::mem::replace(&mut self.last_forward, forward);
+        let turn = forward.cross(last_forward).length().atan2(forward.dot(last_forward)) as f32;
+        let least_key = settings.replay.map_or(0.0, |share| {
+            (style.depths.end - (style.depths.end - style.depths.start) * f64::from(share)) as f32
+        });
+        stats.sort = chosen_sort(settings);
+        let set_up = SetUp { frame, bins: &self.bins, key: settings.key, least_key };
+        let job = Job { set_up, grid, sort: stats.sort, turn, overlap: settings.overlap, style };
+
+        self.workers.resize_with(rayon::current_num_threads(), Worker::default);
+        self.memories.resize_with(grid.tile_count(), Memory::default);
+        let tiles = Mutex::new(Canvases::new(picture).zip(&mut self.memories).enumerate());
+        let next_tile = || tiles.lock().ok()?.next();
+        self.workers.par_iter_mut().with_max_len(1).for_each(|worker| {
+            worker.start();
+            while let Some((index, (canvas, memory))) = next_tile() {
+                dispatch!(level, simd => worker.draw(simd, &job, index, memory, canvas));
+            }
+        });
+
+        let mut busy = StageTimes::default();
+        for (times, counts) in self.workers.iter_mut().map(Worker::finish) {
+            busy += times;
+            stats.counts += counts;
+        }
+        stats.times += busy.scaled_to(binned.elapsed());
+        stats.times.cull += binned - start;
+    }
+}
+
+/// With the overlap tests on, nothing beats the sort that lets hidden clusters be skipped. Without
+/// them the sort's order is the picture, so it must be a full one.
+fn chosen_sort(settings: &Settings) -> Sort {
+    match settings.sort {
+        Sort::Auto if settings.overlap => Sort::Hierarchical,
+        Sort::Auto => Sort::Radix,
+        chosen => chosen,
+    }
+}

@@ -1,0 +1,90 @@
+//! A material as one frame shades it.
+
+use fearless_simd::prelude::*;
+use glam::Vec3;
+
+use super::{Attributes, Colours, Needs, Shade, lights::Light, sampler::trilinear};
+use crate::{
+    geometry::Frame,
+    scene::{Material, Mesh, Shape, Texture},
+    simd::{Vectors, splat, three},
+};
+
+/// Below this a highlight would wash over the whole surface. Exporters write `Ns 0` for none.
+const LEAST_SHININESS: f32 = 8.0;
+
+/// How attributes become colour.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Look<'a> {
+    /// From 0 to 1.
+    colour: Vec3,
+    opacity: f32,
+    /// From 0 to 255.
+    specular: Vec3,
+    emission: Vec3,
+    shininess: f32,
+    pub texture: Option<&'a Texture>,
+    alpha_cutoff: Option<f32>,
+    pub needs: Needs,
+}
+
+impl<'a> Look<'a> {
+    /// The look of a mesh's primitives of one shape and material. Lines and points take no light
+    /// and no texture.
+    pub fn new(
+        frame: &Frame<'_>,
+        shade: Shade,
+        (mesh, material): (&Mesh, &'a Material),
+        shape: Shape,
+    ) -> Self {
+        let is_face = shape == Shape::Triangle;
+        let texture = material.texture.as_deref().filter(|_| is_face);
+        let light = is_face && !material.unlit && shade != Shade::Unlit;
+        let unit = |colour: Vec3| colour.max(Vec3::ZERO).min(Vec3::ONE);
+        // A broad highlight is dimmed, as it spreads the same light over more of the surface.
+        let gloss = (material.shininess / (4.0 * LEAST_SHININESS)).clamp(0.0, 1.0);
+        Self {
+            colour: unit(material.colour),
+            opacity: (material.opacity * frame.view.settings.opacity).clamp(0.0, 1.0),
+            specular: unit(material.specular) * gloss * 255.0,
+            emission: unit(material.emission) * 255.0,
+            shininess: material.shininess.max(LEAST_SHININESS),
+            texture,
+            alpha_cutoff: material.alpha_cutoff,
+            needs: Needs { light, texture: texture.is_some(), tint: !mesh.colours.is_empty() },
+        }
+    }
+
+    /// The colours of `lanes`. The other lanes hold anything. `present` holds this look's needs at
+    /// least; where it is a constant, the code for the others falls away.
+    #[inline(always)]
+    pub fn shade<S: Simd>(&self, attributes: &Attributes<S>, lanes: u16, present: Needs) -> Colours<S> {
+        let simd = attributes.tint.simd;
+        let mut base = match self.texture {
+            Some(texture) if present.texture => {
+                self.cut_out(Colours::unpack(trilinear(texture, attributes.texture, lanes)))
+            }
+            _ => Colours::opaque(Vectors::splat(simd, Vec3::splat(255.0))),
+        };
+        if present.tint && self.needs.tint {
+            base.rgb = base.rgb * Colours::unpack(attributes.tint).rgb * Vec3::splat(1.0 / 255.0);
+        }
+        let (mut rgb, alpha) = (base.rgb * (self.colour * self.opacity), base.alpha * self.opacity);
+        if self.needs.light {
+            let light = Light::on(attributes.normal);
+            let added = Vectors::splat(simd, self.specular) * light.highlight(self.shininess) + self.emission;
+            let lit = rgb * light.diffuse + added * (alpha * (1.0 / 255.0));
+            rgb = Vectors::new(three!(channel => lit.axes()[channel].min(alpha)));
+        }
+        Colours { rgb, alpha }
+    }
+
+    /// Makes each texel opaque or clear, if the material asks for that.
+    #[inline(always)]
+    fn cut_out<S: Simd>(&self, texels: Colours<S>) -> Colours<S> {
+        let Some(cutoff) = self.alpha_cutoff else { return texels };
+        let (simd, is_kept) = (texels.alpha.simd, texels.alpha.simd_ge(cutoff * 255.0));
+        let alpha = is_kept.select(splat(simd, 255.0), splat(simd, 0.0));
+        Colours { rgb: texels.rgb * (alpha / texels.alpha.max(1.0)), alpha }
+    }
+}
