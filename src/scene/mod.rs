@@ -7,6 +7,8 @@ mod mesh;
 mod node;
 mod rooms;
 mod tags;
+#[cfg(test)]
+mod tests;
 mod texture;
 mod walk;
 
