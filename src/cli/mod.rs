@@ -2,6 +2,7 @@
 
 mod bench;
 pub mod console;
+mod demos;
 mod interrupt;
 pub mod options;
 mod render;
@@ -24,6 +25,8 @@ enum Command {
     Render(render::Render),
     /// Time the frames of a camera path, with no display
     Bench(bench::Bench),
+    /// List the built-in scenes
+    Demos,
 }
 
 /// The arguments parse, but ask for something that cannot be meant. The exit status is 2.
@@ -35,6 +38,7 @@ pub fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Render(render) => render.run(),
         Command::Bench(bench) => bench.run(),
+        Command::Demos => demos::run(),
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };
     if interrupt::is_requested() {
