@@ -19,6 +19,7 @@ mod fleet;
 mod lessons;
 mod monsters;
 mod palette;
+mod shadows;
 mod sketch;
 mod still_life;
 

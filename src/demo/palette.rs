@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec4};
-use image::{Rgba, RgbaImage};
+use image::RgbaImage;
+use rayon::prelude::*;
 
 use crate::scene::{Material, Texture, Wrap};
 
@@ -67,10 +68,12 @@ pub fn glass(colour: Vec3, opacity: f32) -> Material {
 }
 
 /// A matte material whose colour and alpha are `paint` of the texture coordinates.
-pub fn painted(size: u32, wrap: Wrap, paint: impl Fn(Vec2) -> Vec4) -> Material {
-    let image = RgbaImage::from_fn(size, size, |x, y| {
+pub fn painted(size: u32, wrap: Wrap, paint: impl Fn(Vec2) -> Vec4 + Sync) -> Material {
+    let mut image = RgbaImage::new(size, size);
+    image.as_chunks_mut().0.par_iter_mut().enumerate().for_each(|(index, texel)| {
+        let (x, y) = (index as u32 % size, index as u32 / size);
         let uv = Vec2::new(x as f32 + 0.5, (size - y) as f32 - 0.5) / size as f32;
-        Rgba((paint(uv) * 255.0 + 0.5).to_array().map(|channel| channel as u8))
+        *texel = (paint(uv) * 255.0 + 0.5).to_array().map(|channel| channel as u8);
     });
     Material { texture: Some(Arc::new(Texture::new(&image, [wrap; 2]))), ..matte(Vec3::ONE) }
 }

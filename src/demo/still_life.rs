@@ -1,42 +1,69 @@
 //! The default scene. Each group on the table defeats a depth sort in its own way.
 
-use std::f32::consts::{GOLDEN_RATIO, TAU};
+use std::{
+    f32::consts::{GOLDEN_RATIO, TAU},
+    sync::Arc,
+};
 
-use glam::{Affine2, Affine3A, DVec3, Quat, Vec2, Vec3};
+use glam::{Affine2, Affine3A, DVec2, DVec3, Quat, Vec2, Vec3};
 use itertools::Itertools;
 
 use super::{
     Demo,
     palette::{self, ACCENTS, BRASS, CORAL, INK, IVORY, SAFFRON, SAND, TEAL},
+    shadows::Shadows,
     sketch::{Sketch, TETRAHEDRON, around, pointing},
 };
-use crate::scene::{Camera, Material, Node, Scene, Wrap};
+use crate::scene::{Camera, Material, Mesh, Node, Scene, Wrap};
 
 const TABLE_RADIUS: f32 = 6.0;
 
 pub fn demo() -> Demo {
     let mut sketch = Sketch::default();
-    table(&mut sketch);
     lantern(&mut sketch, Vec3::new(0.0, 0.0, -1.2));
     tetrahedra(&mut sketch, Vec3::new(-3.6, 0.0, 0.2));
     pencils(&mut sketch, Vec3::new(0.4, 0.0, 3.0));
     marbles(&mut sketch);
-    let mut scene = Scene::default();
-    scene.add(Node::new(sketch.finish()));
+    let (things, mut scene) = (sketch.finish(), Scene::default());
+    scene.add(Node::new(table(&Shadows::cast(&things, TABLE_RADIUS.into(), DVec2::new(0.5, -0.3)))));
+    scene.add(Node::new(things));
     Demo::still(scene, Camera::new(DVec3::new(0.0, 7.0, 14.0), DVec3::new(0.0, 1.1, 0.0), DVec3::Y))
 }
 
 /// The top is a few large triangles, so a sort paints it over the small things that stand on it.
-fn table(sketch: &mut Sketch) {
+fn table(shadows: &Shadows) -> Arc<Mesh> {
     const SIDES: u32 = 96;
-    let tiles = palette::painted(256, Wrap::Repeat, |uv| {
-        let petal = ((uv - 0.5).length() < 0.5) && ((uv - 0.5).abs() - 0.5).length() < 0.5;
-        if petal { SAND } else { IVORY }.extend(1.0)
+    const SHADE: Vec3 = Vec3::new(0.5, 0.52, 0.66);
+    let top = palette::painted(1024, Wrap::Clamp, |uv| {
+        (inlay(uv * 2.0 - 1.0) * (SHADE + (1.0 - SHADE) * shadows.at(uv))).extend(1.0)
     });
-    sketch.material(Material { uv_transform: Affine2::from_scale(Vec2::splat(0.6)), ..tiles });
+    let uv_transform =
+        Affine2::from_translation(Vec2::splat(0.5)) * Affine2::from_scale(Vec2::splat(0.5 / TABLE_RADIUS));
+    let mut sketch = Sketch::default();
+    sketch.material(Material { uv_transform, unlit: true, ..top });
     sketch.polygon((0..SIDES).map(|side| around(side as f32 / SIDES as f32, TABLE_RADIUS)));
-    let rim = [(0.0, -0.4), (TABLE_RADIUS, -0.4), (TABLE_RADIUS + 0.1, -0.1), (TABLE_RADIUS, 0.0)];
-    sketch.material(palette::metal(BRASS)).lathe(SIDES, &rim);
+    let rim = [
+        (0.0, -0.4),
+        (TABLE_RADIUS - 0.1, -0.4),
+        (TABLE_RADIUS + 0.08, -0.25),
+        (TABLE_RADIUS + 0.08, -0.06),
+        (TABLE_RADIUS, 0.0),
+    ];
+    sketch.material(palette::metal(BRASS)).lathe(SIDES, &rim).finish()
+}
+
+/// A rosette of two crossing families of spirals in a dark border, on a disc of radius 1.
+fn inlay(at: Vec2) -> Vec3 {
+    const PETALS: f32 = 14.0;
+    /// Edges blend over about a texel, of which a radius has 512.
+    const SHARPNESS: f32 = 400.0;
+    let step = |distance: f32| (distance * SHARPNESS + 0.5).clamp(0.0, 1.0);
+    let (radius, angle) = (at.length(), at.to_angle());
+    let [left, right] = [-1.0, 1.0].map(|hand| ((angle + hand * radius.ln()) * PETALS).sin());
+    let tile = step(left.abs().min(right.abs()) * (left * right).signum() * radius / PETALS);
+    let band = |inner: f32, outer: f32| step((radius - inner).min(outer - radius));
+    let stone = IVORY.lerp(SAND, 0.45 * tile * step(0.88 - radius) + 0.35 * radius * radius);
+    stone.lerp(INK, band(0.88, 0.888) + band(0.91, 0.975))
 }
 
 /// Three golden rectangles of glass that pierce one another. Their corners span an icosahedron.
