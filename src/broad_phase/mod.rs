@@ -66,9 +66,7 @@ pub struct Stats {
 /// Finds pairs step after step, on rayon's current thread pool, and keeps the last step's order.
 #[derive(Debug, Default)]
 pub struct BroadPhase {
-    /// How bodies are sorted. [`Sort::Radix16`] and [`Sort::None`] would miss pairs, so they count as
-    /// [`Sort::Auto`].
-    pub sort: Sort,
+    sort: Sort,
     sorter: Sorter,
     memory: Memory,
     keys: Vec<u32>,
@@ -91,6 +89,13 @@ impl Body {
 }
 
 impl BroadPhase {
+    /// A broad phase that sorts with `sort`. [`Sort::Radix16`] and [`Sort::None`] would miss pairs,
+    /// so they count as [`Sort::Auto`], which is the default.
+    pub fn new(sort: Sort) -> Self {
+        let is_exact = !matches!(sort, Sort::Radix16 | Sort::None);
+        Self { sort: if is_exact { sort } else { Sort::Auto }, ..Self::default() }
+    }
+
     /// The indices of the bodies that overlap, each pair once, in ascending order.
     ///
     /// Keep each body at the same index from step to step, so that the delta sorts can help.
@@ -105,8 +110,7 @@ impl BroadPhase {
         self.ids.extend(self.ids.len() as u32..bodies.len() as u32);
         let table = Table { keys: &self.keys, ids: &self.ids[..bodies.len()], turn: 0.0 };
         self.sorter.counts = SortCounts::default();
-        let sort = if matches!(self.sort, Sort::Radix16 | Sort::None) { Sort::Auto } else { self.sort };
-        let order = self.sorter.sort(sort, table, &mut self.memory);
+        let order = self.sorter.sort(self.sort, table, &mut self.memory);
         let sort_time = start.elapsed();
 
         let blocks = order.par_chunks(LANES).with_min_len(BODIES_PER_TASK / LANES);

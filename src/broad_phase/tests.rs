@@ -48,7 +48,7 @@ fn every_sort_finds_what_brute_force_does_step_after_step() {
         let mut rng = Rng::with_seed(seed);
         let rooms = corridor(&mut rng, seed as u32);
         let mut bodies = scatter(&mut rng, 400, &rooms);
-        let mut broad_phase = BroadPhase { sort, ..BroadPhase::default() };
+        let mut broad_phase = BroadPhase::new(sort);
         for step in 0..4 {
             let expected = brute_force(&bodies, &rooms);
             assert!(!expected.is_empty());
