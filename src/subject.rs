@@ -82,7 +82,20 @@ impl Subject {
 
     /// The files' names without their folders, or `demo:NAME`.
     pub fn name(&self) -> String {
-        self.arguments.iter().map(|path| path.file_name().unwrap_or(path.as_os_str()).display()).join(" + ")
+        Self::name_of(&self.arguments)
+    }
+
+    /// The [name](Self::name) of what `arguments` would open.
+    pub fn name_of(arguments: &[PathBuf]) -> String {
+        arguments.iter().map(|path| path.file_name().unwrap_or(path.as_os_str()).display()).join(" + ")
+    }
+
+    /// The material libraries and textures that the files name.
+    pub fn references(&self) -> &[load::Reference] {
+        match &self.source {
+            Source::Files(model) => &model.references,
+            Source::Demo(_) => &[],
+        }
     }
 
     /// The scene as it is posed.

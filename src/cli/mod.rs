@@ -6,6 +6,7 @@ mod demos;
 mod interrupt;
 pub mod options;
 mod render;
+mod view;
 
 use std::{io, process::ExitCode};
 
@@ -16,11 +17,16 @@ use clap::{Parser, Subcommand};
 #[command(version, args_conflicts_with_subcommands = true, args_override_self = true, max_term_width = 110)]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
+
+    #[command(flatten)]
+    viewer: view::Viewer,
 }
 
 #[derive(Debug, Subcommand)]
 enum Command {
+    #[command(skip)]
+    View(view::Viewer),
     /// Draw a picture to a file, with no display
     Render(render::Render),
     /// Time the frames of a camera path, with no display
@@ -35,7 +41,9 @@ enum Command {
 pub struct Usage(pub String);
 
 pub fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
+    let Cli { command, viewer } = Cli::parse();
+    let outcome = match command.unwrap_or(Command::View(viewer)) {
+        Command::View(viewer) => viewer.run(),
         Command::Render(render) => render.run(),
         Command::Bench(bench) => bench.run(),
         Command::Demos => demos::run(),

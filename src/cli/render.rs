@@ -11,7 +11,7 @@ use impasto::{
 use super::{Usage, interrupt, options::Options};
 
 /// Enough that edges show no steps.
-const DEFAULT_SAMPLES: u32 = 8;
+pub const DEFAULT_SAMPLES: u32 = 8;
 
 #[derive(Debug, clap::Args)]
 pub struct Render {

@@ -122,6 +122,11 @@ impl Scene {
         &self.nodes
     }
 
+    /// The name of each of the [nodes](Self::nodes).
+    pub fn ids(&self) -> impl Iterator<Item = NodeId> + use<> {
+        (0..self.nodes.len() as u32).map(NodeId)
+    }
+
     /// The nodes, to move or hide.
     pub fn nodes_mut(&mut self) -> &mut [Node] {
         self.tags.clear();

@@ -23,7 +23,7 @@ pub struct CameraOptions {
 
     /// The direction that is up, or an axis such as z or -y [default: the format's own]
     #[arg(long, value_name = "X,Y,Z", value_parser = values::direction, allow_hyphen_values = true)]
-    up: Option<DVec3>,
+    pub up: Option<DVec3>,
 
     /// Look from this far round the model: 0 is the front and 90 its right [default: 35]
     #[arg(long, value_name = "DEGREES", value_parser = values::finite)]

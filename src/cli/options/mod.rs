@@ -3,7 +3,7 @@
 mod camera;
 mod command;
 mod frame;
-mod values;
+pub mod values;
 
 use std::{num::NonZeroUsize, path::PathBuf};
 

@@ -1,0 +1,107 @@
+//! Does what the user asks.
+
+use std::time::Instant;
+
+use impasto::Size;
+
+use super::{App, LONGEST_STEP};
+use crate::viewer::{
+    controls::on_or_off,
+    input::{Gesture, Key, Poll},
+    keys::{self, Action, Change},
+    loader::Request,
+    overlay::Tone,
+    recorder,
+    studio::Order,
+};
+
+/// A right drag of this many pixels zooms as far as a notch of the wheel.
+const PIXELS_PER_NOTCH: f64 = 24.0;
+
+impl App {
+    /// Acts on one reading of the devices.
+    pub fn handle(&mut self, poll: &Poll) {
+        let seconds = std::mem::replace(&mut self.polled, Instant::now()).elapsed().min(LONGEST_STEP);
+        if std::mem::replace(&mut self.size, poll.size) != poll.size {
+            self.shown_at = None;
+        }
+        for gesture in self.input.read(poll) {
+            self.follow(gesture, poll.size.unwrap_or(self.launch.size), seconds.as_secs_f64());
+        }
+        self.order_frame();
+    }
+
+    /// How the thing that `action` changes now stands, if it has a state.
+    pub(super) fn state(&self, action: Action) -> Option<String> {
+        let running = |count: Option<u64>| Some(count.map_or(on_or_off(false), recorder::frames));
+        match action {
+            Action::Change(change) => self.controls.state(change),
+            Action::Capture => running(self.recorder.timed()),
+            Action::RecordPath => running(self.recorder.followed()),
+            Action::Reload => self.launch.watch.then(|| "on each save".into()),
+            Action::ScaleOverlay(_) => Some(format!("{:.0}%", self.overlay.scale() * 100.0)),
+            Action::Step(_) | Action::Export(_) | Action::Help | Action::HideOverlay | Action::Quit => None,
+        }
+    }
+
+    fn follow(&mut self, gesture: Gesture, size: Size, seconds: f64) {
+        let navigator = &mut self.controls.navigator;
+        match gesture {
+            Gesture::Press(key) => self.press(key, false, size),
+            Gesture::Repeat(key) => self.press(key, true, size),
+            Gesture::Turn(by) => navigator.turn(by, size),
+            Gesture::Pan(by) => navigator.pan(by, size),
+            Gesture::Pull { by, from } => navigator.zoom(-by.y / PIXELS_PER_NOTCH, from, size),
+            Gesture::Wheel { notches, at } => navigator.zoom(notches, at, size),
+            Gesture::Walk(pace) => navigator.walk(pace, seconds),
+            Gesture::Click(at) => {
+                if let Some((view, _)) = &self.drawn {
+                    self.order(Order::Pick(view.clone(), at));
+                }
+            }
+        }
+    }
+
+    fn press(&mut self, key: Key, is_repeat: bool, size: Size) {
+        let found =
+            keys::bindings().find(|&(bound, action, _)| bound == key && (!is_repeat || action.repeats()));
+        let Some((_, action, entry)) = found else { return };
+        self.act(action, size);
+        if let (Action::Change(_) | Action::ScaleOverlay(_), Some(state)) = (action, self.state(action)) {
+            self.overlay.notify(format!("{}: {state}", entry.label), Tone::Echo);
+        }
+        self.shown_at = None;
+    }
+
+    fn act(&mut self, action: Action, size: Size) {
+        match action {
+            Action::Change(change) => {
+                self.controls.apply(change, size);
+                self.pick
+                    .take_if(|_| matches!(change, Change::Frame | Change::ViewAlong(_) | Change::UpAxis));
+            }
+            Action::Capture | Action::RecordPath => {
+                let (folder, model) = (&self.launch.folder, &self.name());
+                let outcome = match action {
+                    Action::Capture => self.recorder.toggle_timings(folder, model),
+                    _ => self.recorder.toggle_cameras(folder, model),
+                };
+                self.announce(outcome);
+                // A recording starts with the view as it stands.
+                self.ordered = None;
+            }
+            Action::Step(steps) => _ = self.requests.send(Request { steps, aspect: size.aspect() }),
+            Action::Reload => self.act(Action::Step(0), size),
+            Action::Export(export) => {
+                if let Some((name, _)) = &self.model {
+                    self.order(Order::Export(self.controls.view(name.clone(), size), export));
+                    self.exports_pending += 1;
+                }
+            }
+            Action::Help => self.overlay.toggle_help(),
+            Action::HideOverlay => self.overlay.toggle_hidden(),
+            Action::ScaleOverlay(steps) => self.overlay.rescale(steps),
+            Action::Quit => self.is_quitting = true,
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! Takes in what the other threads have done.
+
+use std::{
+    mem,
+    thread::JoinHandle,
+    time::{Duration, Instant},
+};
+
+use anyhow::{Result, ensure};
+
+use super::{App, TICK};
+use crate::viewer::{
+    navigation::Navigator,
+    overlay::Tone,
+    report::{Frame, Opened, Report, Work},
+    studio::Order,
+};
+
+/// A model's warnings all go to the terminal, and this many to the overlay.
+const WARNINGS_SHOWN: usize = 3;
+
+impl App {
+    /// Sleeps until there is a report or it is time to read the devices.
+    /// Fails if the first model cannot be opened.
+    pub fn wait(&mut self) -> Result<()> {
+        ensure!(!self.threads.iter().any(JoinHandle::is_finished), "the viewer lost one of its threads");
+        let patience = TICK.checked_sub(self.ordered_at.elapsed()).unwrap_or(TICK);
+        let mut next = self.reports.recv_timeout(patience).ok();
+        while let Some(report) = next {
+            self.receive(report)?;
+            next = self.reports.try_recv().ok();
+        }
+        Ok(())
+    }
+
+    /// Waits a little for the first model.
+    pub fn wait_for_model(&mut self, patience: Duration) -> Result<()> {
+        let start = Instant::now();
+        while self.model.is_none() && start.elapsed() < patience {
+            self.wait()?;
+        }
+        Ok(())
+    }
+
+    fn receive(&mut self, report: Report) -> Result<()> {
+        match report {
+            Report::Progress(work, name, share) => {
+                let since = self.work.get(&work).map_or_else(Instant::now, |&(.., since)| since);
+                self.work.insert(work, (name, share, since));
+                return Ok(());
+            }
+            Report::Opened(outcome) => {
+                self.work.remove(&Work::Loading);
+                match outcome {
+                    Ok(opened) => self.adopt(*opened),
+                    Err(error) if self.model.is_none() => return Err(error),
+                    Err(error) => self.announce(Err(error)),
+                }
+            }
+            Report::Drawn(frame) => self.take_frame(*frame)?,
+            Report::Refined(picture) => self.picture = picture,
+            Report::Picked(pick) => {
+                self.controls.navigator.set_pivot(pick.as_ref().map(|pick| pick.point));
+                self.pick = pick;
+            }
+            Report::Exported(outcome) => {
+                self.work.remove(&Work::Exporting);
+                self.exports_pending -= 1;
+                self.announce(outcome);
+            }
+        }
+        self.shown_at = None;
+        Ok(())
+    }
+
+    fn adopt(&mut self, opened: Opened) {
+        let Opened { subject, is_reload, counts, bounds, camera, up, poser } = opened;
+        let controls = &mut self.controls;
+        self.overlay.forget_trouble();
+        if is_reload {
+            controls.navigator.bounds = bounds;
+            controls.poser.renew(poser);
+            self.overlay.notify(format!("Reloaded {}", subject.name()), Tone::Echo);
+        } else {
+            (controls.navigator, controls.poser) = (Navigator::new(camera, up, bounds), poser);
+            if let (Some(section), Some(_)) = (&mut controls.settings.geometry.section, &self.model) {
+                section.point = bounds.centre();
+            }
+        }
+        for (index, warning) in
+            subject.warnings().iter().map(|warning| format!("warning: {warning}")).enumerate()
+        {
+            self.host.say(&warning);
+            if index < WARNINGS_SHOWN {
+                self.overlay.notify(warning, Tone::Trouble);
+            }
+        }
+        (self.model, self.ordered, self.pick) = (Some((subject.name().into(), counts)), None, None);
+        self.order(Order::Open(Box::new(subject)));
+    }
+
+    fn take_frame(&mut self, Frame { view, picture, outcome }: Frame) -> Result<()> {
+        // Only now is it sure that the run will not fail, and leave an older capture emptied.
+        if let Some(path) = self.launch.timings.take() {
+            self.recorder.capture_to(&path)?;
+        }
+        self.is_drawing = false;
+        self.spare = Some(mem::replace(&mut self.picture, picture));
+        if let Ok(stats) = &outcome {
+            self.overlay.history.push(stats);
+            if let Err(error) = self.recorder.record(&view, stats) {
+                self.announce(Err(error));
+            }
+        }
+        self.drawn = Some((view, outcome));
+        Ok(())
+    }
+}

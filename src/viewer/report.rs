@@ -1,0 +1,66 @@
+//! What the studio and the loader tell the window's thread.
+
+use std::sync::mpsc::Sender;
+
+use anyhow::Result;
+use impasto::{
+    Camera, FrameStats, Framebuffer, RenderError, Subject,
+    glam::DVec3,
+    scene::{Bounds, Counts},
+};
+
+use super::{controls::View, pose::Poser};
+
+pub enum Report {
+    /// Some long work has got this far, from 0 to 1.
+    Progress(Work, String, f32),
+    Opened(Result<Box<Opened>>),
+    Drawn(Box<Frame>),
+    /// The last frame again, anti-aliased.
+    Refined(Framebuffer),
+    Picked(Option<Pick>),
+    /// What was written, in words.
+    Exported(Result<String>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Work {
+    Loading,
+    Exporting,
+}
+
+/// A subject, with what the window's thread needs to know once the studio has it.
+pub struct Opened {
+    pub subject: Subject,
+    /// Whether it is a new version of the model that is shown.
+    pub is_reload: bool,
+    pub counts: Counts,
+    pub bounds: Bounds,
+    pub camera: Camera,
+    pub up: DVec3,
+    pub poser: Poser,
+}
+
+pub struct Frame {
+    pub view: View,
+    pub picture: Framebuffer,
+    pub outcome: Result<FrameStats, RenderError>,
+}
+
+/// What lay under a click.
+#[derive(Clone, Debug)]
+pub struct Pick {
+    pub point: DVec3,
+    /// Labels and values.
+    pub facts: Vec<(&'static str, String)>,
+}
+
+/// Sends reports for as long as the window listens.
+#[derive(Clone)]
+pub struct Reporter(pub Sender<Report>);
+
+impl Reporter {
+    pub fn send(&self, report: Report) {
+        _ = self.0.send(report);
+    }
+}

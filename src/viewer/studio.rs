@@ -1,0 +1,142 @@
+//! The thread that owns the subject and the renderer: it draws, picks and exports.
+//!
+//! When no order has come for a moment, it draws the last view again with anti-aliasing. Any order
+//! cuts that short, so that the first frame of a drag is not kept waiting.
+
+use std::{
+    sync::{
+        Arc,
+        mpsc::{Receiver, RecvTimeoutError},
+    },
+    time::Duration,
+};
+
+use impasto::{FrameStats, Framebuffer, RenderError, Renderer, Scene, Settings, Subject, glam::DVec2};
+
+use super::{
+    Host, Launch,
+    controls::View,
+    export::Export,
+    guides::{Guides, Wireframes},
+    pose::Pose,
+    report::{Frame, Report, Reporter},
+};
+
+/// A view has come to rest after this long.
+const REST: Duration = Duration::from_millis(150);
+
+pub enum Order {
+    /// Must come first.
+    Open(Box<Subject>),
+    /// With a picture that is no longer needed, to draw into.
+    Draw(View, Option<Framebuffer>),
+    Pick(View, DVec2),
+    Export(View, Export),
+}
+
+pub struct Studio {
+    pub launch: Launch,
+    pub host: Arc<dyn Host>,
+    pub orders: Receiver<Order>,
+    pub reporter: Reporter,
+}
+
+impl Studio {
+    /// Works until nobody is left to give orders.
+    pub fn run(self) {
+        let Ok(Order::Open(subject)) = self.orders.recv() else { return };
+        let mut stage = Stage::new(*subject);
+        let mut rough = None;
+        while let Some(order) = self.next_order(&mut stage, &mut rough) {
+            match order {
+                Order::Open(subject) => (stage, rough) = (Stage::new(*subject), None),
+                Order::Draw(view, spare) => {
+                    let frame = stage.frame(view, spare);
+                    rough = frame.outcome.is_ok().then(|| frame.view.clone());
+                    self.reporter.send(Report::Drawn(Box::new(frame)));
+                }
+                Order::Pick(view, place) => self.reporter.send(Report::Picked(stage.pick(&view, place))),
+                Order::Export(view, export) => {
+                    let outcome = export.write(&mut stage, &self.at_rest(view), &self);
+                    self.reporter.send(Report::Exported(outcome));
+                }
+            }
+        }
+    }
+
+    /// Waits for an order, and refines the `rough` view meanwhile.
+    fn next_order(&self, stage: &mut Stage, rough: &mut Option<View>) -> Option<Order> {
+        if let Some(view) = rough.as_ref().filter(|view| view.settings.samples < self.launch.samples_at_rest)
+        {
+            match self.orders.recv_timeout(REST) {
+                Err(RecvTimeoutError::Timeout) => {}
+                order => return order.ok(),
+            }
+            let mut picture = Framebuffer::new(view.size);
+            if stage.draw(&self.at_rest(view.clone()), &mut picture).is_ok() {
+                self.reporter.send(Report::Refined(picture));
+            }
+            *rough = None;
+        }
+        self.orders.recv().ok()
+    }
+
+    fn at_rest(&self, view: View) -> View {
+        View { settings: Settings { samples: self.launch.samples_at_rest, ..view.settings }, ..view }
+    }
+}
+
+/// A subject, posed and with its guides, and the renderer that remembers its last frame.
+pub struct Stage {
+    pub subject: Subject,
+    renderer: Renderer,
+    pose: Option<Pose>,
+    /// The subject's scene as it is posed, with guides.
+    dressed: Option<(Guides, Scene)>,
+    wireframes: Wireframes,
+}
+
+impl Stage {
+    fn new(subject: Subject) -> Self {
+        Self {
+            subject,
+            renderer: Renderer::default(),
+            pose: None,
+            dressed: None,
+            wireframes: Wireframes::default(),
+        }
+    }
+
+    pub fn draw(&mut self, view: &View, picture: &mut Framebuffer) -> Result<FrameStats, RenderError> {
+        self.arrange(view);
+        let scene = self.dressed.as_ref().map_or(self.subject.scene(), |(_, scene)| scene);
+        self.renderer.render(scene, &view.camera, &view.settings, picture)
+    }
+
+    fn frame(&mut self, view: View, spare: Option<Framebuffer>) -> Frame {
+        let spare = spare.filter(|spare| spare.size() == view.size);
+        let mut picture = spare.unwrap_or_else(|| Framebuffer::new(view.size));
+        let outcome = self.draw(&view, &mut picture);
+        if outcome.is_err() {
+            picture.pixels_mut().fill(view.settings.background.pixel());
+        }
+        Frame { view, picture, outcome }
+    }
+
+    fn pick(&mut self, view: &View, _place: DVec2) -> Option<super::report::Pick> {
+        self.arrange(view);
+        None
+    }
+
+    fn arrange(&mut self, view: &View) {
+        if self.pose.as_ref() != Some(&view.pose) {
+            view.pose.apply(&mut self.subject);
+            (self.pose, self.dressed) = (Some(view.pose.clone()), None);
+        }
+        self.dressed.take_if(|(guides, _)| *guides != view.guides);
+        if self.dressed.is_none() && view.guides != Guides::default() {
+            self.dressed =
+                Some((view.guides, view.guides.added_to(self.subject.scene(), &mut self.wireframes)));
+        }
+    }
+}
