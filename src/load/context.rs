@@ -4,7 +4,12 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::{Model, Reference, Role, finder::Finder, warning::Warnings};
+use super::{
+    Model, Reference, Role,
+    finder::Finder,
+    warning::Warnings,
+    xplane::{Report, Rig},
+};
 use crate::Scene;
 
 pub(super) struct Context<'a> {
@@ -16,6 +21,7 @@ pub(super) struct Context<'a> {
     pub warnings: Warnings,
     /// About the files that it names.
     pub other_warnings: Vec<(PathBuf, Warnings)>,
+    pub xplane: Option<(Rig, Report)>,
     references: Vec<Reference>,
 }
 
@@ -27,6 +33,7 @@ impl<'a> Context<'a> {
             finder: Finder::default(),
             warnings: Warnings::default(),
             other_warnings: Vec::new(),
+            xplane: None,
             references: Vec::new(),
         }
     }
@@ -49,6 +56,7 @@ impl<'a> Context<'a> {
             warnings.extend(others.in_file(&file));
         }
         let references = self.references.into_iter().unique_by(|file| (file.name.clone(), file.path.clone()));
-        Model { scene, warnings, references: references.collect() }
+        let (rigs, reports) = self.xplane.into_iter().map(|(rig, report)| ((0, rig), report)).unzip();
+        Model { scene, warnings, references: references.collect(), reports, rigs }
     }
 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use glam::{DAffine3, DVec3, Vec3};
 use rayon::prelude::*;
 
-use super::{Cause, polygon};
-use crate::scene::{Mesh, MeshData, Node};
+use super::{Cause, Quirk, limits, polygon, warning::Warnings};
+use crate::scene::{Mesh, MeshData, Node, Scene};
 
 /// How many primitives are looked at to find the middle of a model.
 const SAMPLES: usize = 255;
@@ -23,23 +23,40 @@ pub struct Geometry {
 impl Geometry {
     /// Cuts polygons, moves a distant model to the origin before its positions lose digits, and
     /// drops what is not finite. Every index in `data.corners` must be in range.
-    pub(super) fn new(mut data: MeshData, positions: &[DVec3]) -> Self {
-        polygon::unfold(&mut data, positions);
-        let origin = origin(&data.corners, positions);
-        data.positions = positions.par_iter().map(|&position| (position - origin).as_vec3()).collect();
+    pub(super) fn new(mut data: MeshData, positions: Vec<impl Position>, warnings: &mut Warnings) -> Self {
+        polygon::unfold(&mut data, &positions);
+        let origin = origin(&data.corners, &positions);
+        data.positions = positions.par_iter().map(|&position| (position.into() - origin).as_vec3()).collect();
         if !data.positions.par_iter().all(|position| position.is_finite()) {
+            // A reader that knows the line has said so already.
+            if !warnings.has(Quirk::BadPosition) {
+                let unplaced = data.positions.iter().filter(|position| !position.is_finite());
+                unplaced.for_each(|_| warnings.note(Quirk::BadPosition, None, ""));
+            }
             drop_unplaced(&mut data);
         }
         Self { data, origin }
     }
 
-    pub(super) fn into_node(self) -> Result<Node, Cause> {
-        if self.data.corners.is_empty() {
-            return Err(Cause::Empty);
-        }
-        Ok(Node::new(Arc::new(Mesh::new(self.data))).at(DAffine3::from_translation(self.origin)))
+    /// A node that draws it where the file puts it, unless there is nothing to draw.
+    pub(super) fn into_node(self) -> Option<Node> {
+        let place = DAffine3::from_translation(self.origin);
+        (!self.data.corners.is_empty()).then(|| Node::new(Arc::new(Mesh::new(self.data))).at(place))
+    }
+
+    pub(super) fn into_scene(self) -> Result<Scene, Cause> {
+        let (node, mut scene) = (self.into_node().ok_or(Cause::Empty)?, Scene::default());
+        limits::check_clusters(node.mesh().map_or(0, |mesh| mesh.cluster_count()))?;
+        scene.add(node);
+        Ok(scene)
     }
 }
+
+/// A position in whichever precision its file has.
+pub(super) trait Position: Copy + Into<DVec3> + Sync {}
+
+impl Position for Vec3 {}
+impl Position for DVec3 {}
 
 /// Whether a position can be drawn.
 pub(super) fn is_finite(position: DVec3) -> bool {
@@ -48,9 +65,9 @@ pub(super) fn is_finite(position: DVec3) -> bool {
 
 /// On each axis, the median of the positions in use if that is far from zero for their spread.
 /// A median, because a map often has a stray vertex at zero.
-fn origin(corners: &[[u32; 3]], positions: &[DVec3]) -> DVec3 {
+fn origin(corners: &[[u32; 3]], positions: &[impl Position]) -> DVec3 {
     let vertices = corners.iter().step_by(corners.len() / SAMPLES + 1).flatten();
-    let used = vertices.filter_map(|&vertex| positions.get(vertex as usize).copied());
+    let used = vertices.filter_map(|&vertex| positions.get(vertex as usize).map(|&position| position.into()));
     let mut sample: Vec<DVec3> = used.filter(|&position| is_finite(position)).collect();
     if sample.is_empty() {
         return DVec3::ZERO;

@@ -2,11 +2,11 @@
 
 use std::{collections::HashMap, io::Cursor, path::PathBuf, sync::Arc};
 
-use image::{DynamicImage, ImageFormat, ImageReader, Limits, RgbaImage, imageops};
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage, imageops};
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::{Cause, input::read_named, limits};
+use super::{Cause, dds, input::read_named, limits};
 use crate::scene::{Texture, Wrap};
 
 /// The files that make one texture.
@@ -48,15 +48,26 @@ impl Recipe {
 
 /// Decodes an image by its content, whatever its name says.
 pub(super) fn decode(bytes: &[u8]) -> Result<RgbaImage, Cause> {
+    if bytes.starts_with(dds::SIGNATURE) {
+        return dds::decode(bytes);
+    }
     // TGA alone has no signature, so it is what remains when no other is recognised.
-    let mut reader = ImageReader::with_format(Cursor::new(bytes), ImageFormat::Tga).with_guessed_format()?;
-    let mut allowed = Limits::no_limits();
-    allowed.max_image_width = Some(limits::TEXTURE_SIDE);
-    allowed.max_image_height = Some(limits::TEXTURE_SIDE);
-    allowed.max_alloc = Some(4 * u64::from(limits::TEXTURE_SIDE).pow(2));
-    reader.limits(allowed);
-    let image = reader.decode().map(DynamicImage::into_rgba8).map_err(Cause::malformed)?;
-    if image.is_empty() { Err(Cause::malformed("the image has no pixels")) } else { Ok(image) }
+    let reader = ImageReader::with_format(Cursor::new(bytes), ImageFormat::Tga).with_guessed_format()?;
+    let decoder = reader.into_decoder().map_err(Cause::malformed)?;
+    let (width, height) = decoder.dimensions();
+    check_size(width, height, bytes.len())?;
+    Ok(DynamicImage::from_decoder(decoder).map_err(Cause::malformed)?.into_rgba8())
+}
+
+pub(super) fn check_size(width: u32, height: u32, file_bytes: usize) -> Result<(), Cause> {
+    // One-bit PNG is the densest: deflate packs at most 1032 bytes into one.
+    const MOST_PIXELS_PER_BYTE: u64 = 8 * 1032;
+    limits::check(width.max(height).into(), limits::TEXTURE_SIDE, "texels along a side")?;
+    let pixels = u64::from(width) * u64::from(height);
+    if pixels == 0 || pixels > MOST_PIXELS_PER_BYTE * file_bytes as u64 {
+        return Err(Cause::Malformed(format!("{file_bytes} bytes cannot be an image of {width}x{height}")));
+    }
+    Ok(())
 }
 
 /// The colours with the mask's alpha in place of their own, so that one cut-out never applies twice.

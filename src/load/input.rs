@@ -44,6 +44,11 @@ impl<'a> Input<'a> {
         Self { head, size: Some(size), rest: Box::new(rest) }
     }
 
+    /// Whether it starts with bytes that no text has.
+    pub fn is_binary(&self) -> bool {
+        text::decode(&self.head).contains(&0)
+    }
+
     pub fn into_reader(self) -> impl Read + Send + 'a {
         Cursor::new(self.head).chain(self.rest)
     }

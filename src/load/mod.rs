@@ -4,21 +4,28 @@
 //! geometry itself is in doubt, the file is refused with a [`LoadError`] that names the line.
 
 mod context;
+mod dds;
 mod error;
 mod finder;
+mod format;
 mod geometry;
+mod gltf;
 mod images;
 mod input;
 pub mod limits;
 mod model;
 mod obj;
+mod ply;
 mod polygon;
+mod stl;
 mod text;
 mod warning;
+pub mod xplane;
 
 use std::path::Path;
 
 pub use error::{Cause, LoadError};
+pub use geometry::Geometry;
 pub use model::{Model, Reference, Role};
 pub use warning::{Quirk, Warning, printable};
 
@@ -39,7 +46,7 @@ pub fn load_all(paths: &[impl AsRef<Path>], progress: &(dyn Fn(f32) + Sync)) -> 
         let share = |done: f32| progress((index as f32 + done) / files);
         let name = if path == Path::new("-") { Path::new("standard input") } else { path };
         let input = Input::open(path).map_err(|cause| LoadError::from(cause).in_file(name))?;
-        model.append(read(input, name, &share)?);
+        model.append(read(input, name, &share)?).map_err(|cause| LoadError::from(cause).in_file(name))?;
     }
     Ok(model)
 }
@@ -55,8 +62,16 @@ pub fn from_bytes(bytes: &[u8], path: impl AsRef<Path>) -> Result<Model, LoadErr
     read(Input::from_bytes(bytes), path.as_ref(), &|_| {})
 }
 
+/// Reads a Wavefront OBJ file only as far as its indexed triangles and their materials, for a
+/// program that wants to change them before it builds a [`Mesh`](crate::scene::Mesh).
+pub fn parse_obj(path: impl AsRef<Path>) -> Result<Geometry, LoadError> {
+    let path = path.as_ref();
+    let parse = || obj::geometry(Input::open(path)?, &mut Context::new(path, &|_| {}));
+    parse().map_err(|error| error.in_file(path))
+}
+
 fn read(input: Input<'_>, path: &Path, progress: &(dyn Fn(f32) + Sync)) -> Result<Model, LoadError> {
     let mut context = Context::new(path, progress);
-    let scene = obj::read(input, &mut context).map_err(|error| error.in_file(path))?;
+    let scene = format::read(input, &mut context).map_err(|error| error.in_file(path))?;
     Ok(context.finish(scene))
 }

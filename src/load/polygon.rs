@@ -8,6 +8,7 @@ use earcut::Earcut;
 use glam::DVec3;
 use rayon::prelude::*;
 
+use super::geometry::Position;
 use crate::scene::MeshData;
 
 /// The triangles of a fan over `corners`.
@@ -16,7 +17,7 @@ pub(super) fn fan<T: Copy>(corners: &[T]) -> impl Iterator<Item = [T; 3]> {
 }
 
 /// Mends every folded fan: each run of triangles with one number in `face_of`.
-pub(super) fn unfold(data: &mut MeshData, positions: &[DVec3]) {
+pub(super) fn unfold(data: &mut MeshData, positions: &[impl Position]) {
     let (faces, corners) = (&data.face_of, &data.corners);
     let starts_polygon =
         |&at: &usize| faces.get(at + 1) == Some(&faces[at]) && (at == 0 || faces[at - 1] != faces[at]);
@@ -41,8 +42,8 @@ fn outline(fan: &[[u32; 3]]) -> impl Iterator<Item = u32> {
 }
 
 /// Better triangles than the fan's, as places in its outline, if it folds.
-fn cut(fan: &[[u32; 3]], positions: &[DVec3]) -> Option<Vec<[u32; 3]>> {
-    let offset = |vertex: u32| positions[vertex as usize] - positions[fan[0][0] as usize];
+fn cut(fan: &[[u32; 3]], positions: &[impl Position]) -> Option<Vec<[u32; 3]>> {
+    let offset = |vertex: u32| positions[vertex as usize].into() - positions[fan[0][0] as usize].into();
     let areas = || fan.iter().map(|&[_, b, c]| offset(b).cross(offset(c)));
     let normal = areas().sum::<DVec3>();
     if areas().all(|area| area.dot(normal) >= 0.0) {

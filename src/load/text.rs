@@ -73,12 +73,18 @@ impl<'a> Scanner<'a> {
         word
     }
 
-    /// The rest of the line, trimmed. It may hold `#`, as the names from 3ds Max do.
+    /// Everything up to the line's ending, as it stands.
+    pub fn rest_of_line(&mut self) -> &'a [u8] {
+        let line;
+        (line, self.rest) = split_line(self.rest);
+        line
+    }
+
+    /// The rest of the statement, trimmed. It may hold `#`, as the names from 3ds Max do.
     pub fn name(&mut self) -> Vec<u8> {
         let mut name = Vec::new();
         loop {
-            let part;
-            (part, self.rest) = split_line(self.rest);
+            let part = self.rest_of_line();
             let continued = part.trim_ascii_end().strip_suffix(b"\\");
             name.extend(continued.unwrap_or(part));
             if continued.is_none() {
@@ -155,6 +161,12 @@ pub(super) fn ends_word(rest: &[u8]) -> bool {
         [b'\\', rest @ ..] => is_blank_line(rest),
         _ => false,
     }
+}
+
+/// A name without the comment that may follow it.
+pub(super) fn without_comment(text: &[u8]) -> &[u8] {
+    let comment = text.windows(2).position(|pair| pair[0].is_ascii_whitespace() && pair[1] == b'#');
+    text[..comment.unwrap_or(text.len())].trim_ascii_end()
 }
 
 fn is_blank_line(text: &[u8]) -> bool {

@@ -69,6 +69,9 @@ pub enum Quirk {
     /// `d 0` on every material in use.
     #[strum(to_string = "every material is invisible, so all are drawn opaque")]
     AllInvisible,
+    /// A part of a format that impasto does not draw, such as a glTF skin.
+    #[strum(to_string = "not applied")]
+    NotApplied,
     /// An image that is not there.
     #[strum(to_string = "texture not found")]
     MissingTexture,

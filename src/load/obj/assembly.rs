@@ -63,10 +63,8 @@ impl Assembly {
         self.lines += block.lines;
 
         let vertices = self.list_lengths().into_iter().max().unwrap_or(0);
-        limits::check(vertices as u64, limits::VERTICES, "vertices")?;
-        limits::check(self.materials.count() as u64, limits::MATERIALS, "materials")?;
-        let primitives = self.data.corners.len().max(self.faces as usize);
-        Ok(limits::check(primitives as u64, limits::PRIMITIVES, "triangles, lines and points")?)
+        limits::check_counts(vertices, self.data.corners.len().max(self.faces as usize))?;
+        Ok(limits::check(self.materials.count() as u64, limits::MATERIALS, "materials")?)
     }
 
     pub fn finish(mut self, context: &mut Context<'_>) -> Result<Geometry, LoadError> {
@@ -94,7 +92,7 @@ impl Assembly {
         }
         context.warnings = self.warnings;
         data.materials = self.materials.resolve(&mut data.material_of, &plain, context);
-        Ok(Geometry::new(data, &self.positions))
+        Ok(Geometry::new(data, self.positions, &mut context.warnings))
     }
 
     fn list_lengths(&self) -> [usize; 3] {

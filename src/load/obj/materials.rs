@@ -21,7 +21,7 @@ use crate::{
         finder::lower_case,
         images::{self, Recipe},
         input::read_named,
-        text,
+        text::{self, without_comment},
         warning::Warnings,
     },
     scene::Material,
@@ -135,11 +135,6 @@ fn find_libraries<'a>(names: &'a [u8], context: &mut Context<'_>) -> Vec<(&'a [u
     let words = whole.0.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
     let list: Vec<_> = words.map(find).collect();
     if list.iter().any(|(_, path)| path.is_some()) { list } else { vec![whole] }
-}
-
-fn without_comment(text: &[u8]) -> &[u8] {
-    let comment = text.windows(2).position(|pair| pair[0].is_ascii_whitespace() && pair[1] == b'#');
-    text[..comment.unwrap_or(text.len())].trim_ascii_end()
 }
 
 /// Numbers the slots in use from 0, and lists them.

@@ -26,9 +26,7 @@ const BLOCKS_PER_THREAD: usize = 8;
 const PARSING_SHARE: f32 = 0.4;
 
 pub(super) fn read(input: Input<'_>, context: &mut Context<'_>) -> Result<Scene, LoadError> {
-    let mut scene = Scene::default();
-    scene.add(geometry(input, context)?.into_node()?);
-    Ok(scene)
+    Ok(geometry(input, context)?.into_scene()?)
 }
 
 pub(super) fn geometry(input: Input<'_>, context: &mut Context<'_>) -> Result<Geometry, LoadError> {
