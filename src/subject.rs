@@ -98,6 +98,11 @@ impl Subject {
         }
     }
 
+    /// The loaded files, with their datarefs and levels of detail, unless the scene is built in.
+    pub fn model(&self) -> Option<&Model> {
+        if let Source::Files(model) = &self.source { Some(model) } else { None }
+    }
+
     /// The scene as it is posed.
     pub fn scene(&self) -> &Scene {
         match &self.source {
@@ -154,8 +159,12 @@ impl Subject {
     }
 
     /// Sets a dataref of an X-Plane object.
-    pub fn set(&mut self, dataref: &str, _value: f64) -> Result<(), SubjectError> {
-        Err(SubjectError::Dataref { model: self.name(), dataref: dataref.to_owned() })
+    pub fn set(&mut self, dataref: &str, value: f64) -> Result<(), SubjectError> {
+        if !self.model_mut().is_some_and(|model| model.set(dataref, value)) {
+            return Err(SubjectError::Dataref { model: self.name(), dataref: dataref.to_owned() });
+        }
+        self.values.insert(dataref.to_owned(), value);
+        Ok(())
     }
 
     /// The level of detail that is shown at every distance, if one is.
@@ -165,6 +174,15 @@ impl Subject {
 
     /// Shows one level of detail at every distance, or with `None` lets distance choose.
     pub fn pin_lod(&mut self, lod: Option<usize>) -> Result<(), SubjectError> {
-        lod.map_or(Ok(()), |lod| Err(SubjectError::Lod { model: self.name(), lod }))
+        let is_pinned = self.model_mut().is_some_and(|model| model.pin_lod(lod));
+        if let Some(lod) = lod.filter(|_| !is_pinned) {
+            return Err(SubjectError::Lod { model: self.name(), lod });
+        }
+        self.pinned_lod = lod;
+        Ok(())
+    }
+
+    fn model_mut(&mut self) -> Option<&mut Model> {
+        if let Source::Files(model) = &mut self.source { Some(model) } else { None }
     }
 }

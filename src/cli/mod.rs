@@ -3,6 +3,7 @@
 mod bench;
 pub mod console;
 mod demos;
+mod info;
 mod interrupt;
 pub mod options;
 mod render;
@@ -31,6 +32,8 @@ enum Command {
     Render(render::Render),
     /// Time the frames of a camera path, with no display
     Bench(bench::Bench),
+    /// Report what a model holds: counts, bounds, materials, textures and warnings
+    Info(info::Info),
     /// List the built-in scenes
     Demos,
 }
@@ -46,6 +49,7 @@ pub fn main() -> ExitCode {
         Command::View(viewer) => viewer.run(),
         Command::Render(render) => render.run(),
         Command::Bench(bench) => bench.run(),
+        Command::Info(info) => info.run(),
         Command::Demos => demos::run(),
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };

@@ -44,7 +44,9 @@ impl Poser {
     pub fn new(subject: &Subject) -> Self {
         let time = subject.is_moving().then(|| subject.time());
         let pose = Pose { time, values: subject.values().clone(), lod: subject.pinned_lod() };
-        Self { pose, ..Self::default() }
+        let Some(model) = subject.model() else { return Self { pose, ..Self::default() } };
+        let datarefs = model.datarefs().into_iter().map(|dataref| (dataref.name, dataref.range)).collect();
+        Self { pose, datarefs, lods: model.lods().len(), ..Self::default() }
     }
 
     /// Takes on the controls of a new version of the subject, and keeps the pose.

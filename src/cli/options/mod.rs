@@ -57,6 +57,9 @@ impl Options {
         let mut subject = Subject::open(models, &|share| progress.set(share))?;
         drop(progress);
         subject.warnings().iter().for_each(console::warn);
+        let debugged =
+            subject.model().into_iter().flat_map(|model| &model.reports).filter(|report| report.debug);
+        debugged.flat_map(super::info::stream).for_each(console::say);
         self.pose(&mut subject)?;
         Ok(subject)
     }
