@@ -29,6 +29,9 @@ pub enum RenderError {
     /// The camera cannot take a picture.
     #[error(transparent)]
     Camera(#[from] CameraError),
+    /// The caller of [`Renderer::render_while`] no longer wanted the frame.
+    #[error("the frame was abandoned")]
+    Abandoned,
 }
 
 /// Draws frames on rayon's current thread pool. It keeps its buffers and each tile's last order, so
@@ -48,6 +51,18 @@ impl Renderer {
         settings: &Settings,
         picture: &mut Framebuffer,
     ) -> Result<FrameStats, RenderError> {
+        self.render_while(scene, camera, settings, picture, &mut || true)
+    }
+
+    /// The same, but asks `is_wanted` before each sample, so that a slow frame can be abandoned.
+    pub fn render_while(
+        &mut self,
+        scene: &Scene,
+        camera: &Camera,
+        settings: &Settings,
+        picture: &mut Framebuffer,
+        is_wanted: &mut dyn FnMut() -> bool,
+    ) -> Result<FrameStats, RenderError> {
         camera.validate()?;
         if settings.explain == Some(Explain::SortErrors) {
             return self.render_sort_errors(scene, camera, settings, picture);
@@ -56,6 +71,7 @@ impl Renderer {
         let frame = settings.frame(scene, camera, picture.size());
         let (style, samples) = (settings.style(&frame), settings.sample_count());
         for (index, offset) in (0..).zip(sample_offsets(samples)) {
+            is_wanted().then_some(()).ok_or(RenderError::Abandoned)?;
             let frame = Frame { view: frame.view.sampled_at(offset), ..frame };
             match settings.method {
                 Method::Painter => self.painter.draw(&frame, settings, &style, picture, &mut stats),

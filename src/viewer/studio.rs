@@ -72,9 +72,15 @@ impl Studio {
                 Err(RecvTimeoutError::Timeout) => {}
                 order => return order.ok(),
             }
-            let mut picture = Framebuffer::new(view.size);
-            if stage.draw(&self.at_rest(view.clone()), &mut picture).is_ok() {
-                self.reporter.send(Report::Refined(picture));
+            let (mut picture, mut interruption) = (Framebuffer::new(view.size), None);
+            let outcome = stage.draw_while(&self.at_rest(view.clone()), &mut picture, &mut || {
+                interruption = self.orders.try_recv().ok();
+                interruption.is_none()
+            });
+            match outcome {
+                Ok(_) => self.reporter.send(Report::Refined(picture)),
+                Err(RenderError::Abandoned) => return interruption,
+                Err(_) => {}
             }
             *rough = None;
         }
@@ -108,9 +114,18 @@ impl Stage {
     }
 
     pub fn draw(&mut self, view: &View, picture: &mut Framebuffer) -> Result<FrameStats, RenderError> {
+        self.draw_while(view, picture, &mut || true)
+    }
+
+    fn draw_while(
+        &mut self,
+        view: &View,
+        picture: &mut Framebuffer,
+        is_wanted: &mut dyn FnMut() -> bool,
+    ) -> Result<FrameStats, RenderError> {
         self.arrange(view);
         let scene = self.dressed.as_ref().map_or(self.subject.scene(), |(_, scene)| scene);
-        self.renderer.render(scene, &view.camera, &view.settings, picture)
+        self.renderer.render_while(scene, &view.camera, &view.settings, picture, is_wanted)
     }
 
     fn frame(&mut self, view: View, spare: Option<Framebuffer>) -> Frame {

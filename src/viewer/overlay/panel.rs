@@ -1,6 +1,7 @@
 //! Cards of text, bars and graphs, laid out on a grid of character cells.
 
 use impasto::glam::IVec2;
+use textwrap::{Options, WordSplitter};
 
 use super::{
     canvas::{Canvas, Colour, Rect},
@@ -79,7 +80,9 @@ impl<'a> Panel<'a> {
 
     /// Adds text, wrapped to the panel's width.
     pub fn paragraph(&mut self, text: &str, colour: Colour) {
-        let lines = textwrap::wrap(text, self.columns as usize);
+        // Breaking at hyphens would cut the names of files.
+        let options = Options::new(self.columns as usize).word_splitter(WordSplitter::NoHyphenation);
+        let lines = textwrap::wrap(text, options);
         self.rows.extend(lines.iter().map(|line| Row::Text(line.to_string(), colour)));
     }
 
