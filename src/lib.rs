@@ -20,7 +20,7 @@ pub use glam;
 pub use load::load;
 pub use overlap::OverlapCounts;
 pub use paint::{Background, BackgroundError, Explain, Framebuffer};
-pub use renderer::{FrameCounts, FrameStats, Method, RenderError, Renderer, Settings, StageTimes};
+pub use renderer::{FrameCounts, FrameStats, Hit, Method, RenderError, Renderer, Settings, StageTimes};
 pub use scene::{Camera, Scene};
 pub use shade::Shade;
 pub use simd::InstructionSet;

@@ -46,7 +46,9 @@ impl Volume {
 
     /// What lies inside of a triangle's three corners, a line's two or a point's one.
     pub fn clip(&self, corners: &[DVec3]) -> Ring {
-        self.planes.iter().fold(corners.iter().copied().collect(), |ring, plane| cut(&ring, *plane))
+        let mut ring = corners.iter().copied().collect();
+        self.planes.iter().for_each(|&plane| cut(&mut ring, plane));
+        ring
     }
 }
 
@@ -56,7 +58,7 @@ pub(super) fn inside<S: Simd>(points: Vectors<S>, plane: Vec4) -> Floats<S> {
     points.along(plane.truncate()) + plane.w
 }
 
-fn cut(ring: &Ring, plane: DVec4) -> Ring {
+fn cut(ring: &mut Ring, plane: DVec4) {
     let height = |point: DVec3| plane.dot(point.extend(1.0));
     let crossing = |inner: DVec3, outer: DVec3| {
         let mut point = inner.lerp(outer, height(inner) / (height(inner) - height(outer)));
@@ -66,6 +68,9 @@ fn cut(ring: &Ring, plane: DVec4) -> Ring {
         }
         point
     };
+    if ring.iter().all(|&point| height(point) >= 0.0) {
+        return;
+    }
     let mut kept = Ring::new();
     let mut keep = |point| {
         // A line is a ring that crosses the plane twice at one point. Rounding can make a sliver cross
@@ -85,5 +90,5 @@ fn cut(ring: &Ring, plane: DVec4) -> Ring {
             _ => {}
         }
     }
-    kept
+    *ring = kept;
 }

@@ -2,6 +2,7 @@
 
 use arrayvec::ArrayVec;
 use fearless_simd::prelude::*;
+use fearless_simd_macros::simd;
 use glam::{DVec2, Vec3, Vec4};
 
 use super::{
@@ -27,6 +28,7 @@ pub(super) struct Frustum {
     pub seen: ArrayVec<Vec4, 6>,
     /// What lies outside any of these must be clipped.
     pub unclipped: ArrayVec<Vec4, 6>,
+    pub picture: Volume,
     pub guard: Volume,
 }
 
@@ -50,7 +52,26 @@ impl Frustum {
         let seen = Volume::new(view, grid.low.as_dvec2() - margin, grid.high.as_dvec2() + margin);
         let guard = Volume::new(view, view.centre - DVec2::splat(GUARD_BAND), view.centre + GUARD_BAND);
         let narrowed = |volume: &Volume| volume.planes.iter().map(|plane| plane.as_vec4()).collect();
-        Self { view: *view, grid: *grid, seen: narrowed(&seen), unclipped: narrowed(&guard), guard }
+        Self {
+            view: *view,
+            grid: *grid,
+            seen: narrowed(&seen),
+            unclipped: narrowed(&guard),
+            picture: seen,
+            guard,
+        }
+    }
+
+    /// A bit for each cluster that may be seen, even between samples.
+    #[simd]
+    pub fn in_view<S: Simd>(&self, simd: S, placement: &Placement, bounds: &ClusterBounds) -> u16 {
+        let middle = placement.homogeneous(Vectors::load(simd, &bounds.centre));
+        let (half_size, mut in_view) = (Vectors::load(simd, &bounds.half_size), u16::MAX);
+        for &plane in &self.seen {
+            in_view &=
+                bits((inside(middle, plane) + placement.reach(half_size, plane.truncate())).simd_ge(0.0));
+        }
+        in_view
     }
 
     /// `spread` is how many pixels the clusters' primitives reach past their corners.
@@ -98,12 +119,8 @@ impl Frustum {
             *span = [first.to_int(), last.to_int()];
         }
 
-        in_view |= to_clip;
         if to_clip != 0 {
-            for &plane in &self.seen {
-                in_view &=
-                    bits((inside(middle, plane) + placement.reach(half_size, plane.truncate())).simd_ge(0.0));
-            }
+            in_view = (in_view | to_clip) & self.in_view(simd, placement, bounds);
         }
         Footprints {
             in_view,

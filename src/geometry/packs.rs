@@ -65,6 +65,10 @@ impl Packs {
         self.packs.len() - 1
     }
 
+    pub fn mark_front(&mut self, polygon: PolygonId) {
+        self.packs[polygon.pack()].front |= 1 << polygon.lane();
+    }
+
     #[inline(always)]
     pub fn len(&self) -> usize {
         self.packs.len()

@@ -6,7 +6,7 @@
 use glam::DVec2;
 
 use crate::{
-    geometry::{DepthPlane, View},
+    geometry::{DepthPlane, Frame, Polygon, View},
     scene::{Primitive, Shape},
 };
 
@@ -44,6 +44,16 @@ impl Contender {
         let face = first_face.saturating_add(primitive.face());
         let precedence = layer << 33 | u64::from(is_front) << 32 | u64::from(face);
         Self { plane, precedence, reach: view.stroke_reach(shape), most_lift: most_lift(view, shape) }
+    }
+
+    pub fn of(frame: &Frame<'_>, polygon: &Polygon) -> Self {
+        Self::new(
+            &frame.view,
+            &frame.primitive(polygon.primitive),
+            polygon.plane,
+            polygon.first_face,
+            polygon.is_front,
+        )
     }
 
     /// A linear function of the screen that is positive where this is in front of `other`. Swapping

@@ -1,9 +1,11 @@
 //! Hands each tile its own part of the framebuffer.
 
-use std::slice::ChunksMut;
+use std::{slice::ChunksMut, sync::Mutex};
 
 use arrayvec::ArrayVec;
 use fearless_simd::{prelude::*, u32x8};
+
+use rayon::prelude::*;
 
 use super::Framebuffer;
 use crate::{
@@ -17,7 +19,7 @@ pub(crate) struct Canvas<'a> {
 }
 
 /// The canvases of a framebuffer, in the order of its grid's tiles.
-pub(crate) struct Canvases<'a> {
+struct Canvases<'a> {
     rows_below: ChunksMut<'a, u32>,
     /// What is left of the present row of tiles.
     remainders: ArrayVec<&'a mut [u32], TILE_SIDE>,
@@ -28,8 +30,26 @@ pub(crate) struct Canvases<'a> {
 #[repr(align(64))]
 pub(crate) struct TilePixels([[u32; TILE_SIDE]; TILE_SIDE]);
 
+/// Draws every tile in parallel. Each thread has a worker, and takes the next tile whenever it is free;
+/// each tile comes with the next of `items`.
+pub(crate) fn for_each_canvas<W: Default + Send, T>(
+    picture: &mut Framebuffer,
+    workers: &mut Vec<W>,
+    items: impl Iterator<Item = T> + Send,
+    draw: impl Fn(&mut W, T, &mut Canvas<'_>) + Sync,
+) {
+    workers.resize_with(rayon::current_num_threads(), W::default);
+    let tiles = Mutex::new(Canvases::new(picture).zip(items));
+    let next_tile = || tiles.lock().ok()?.next();
+    workers.par_iter_mut().with_max_len(1).for_each(|worker| {
+        while let Some((mut canvas, item)) = next_tile() {
+            draw(worker, item, &mut canvas);
+        }
+    });
+}
+
 impl<'a> Canvases<'a> {
-    pub fn new(picture: &'a mut Framebuffer) -> Self {
+    fn new(picture: &'a mut Framebuffer) -> Self {
         let width = picture.size().width() as usize;
         Self { rows_below: picture.pixels_mut().chunks_mut(width), remainders: ArrayVec::new() }
     }

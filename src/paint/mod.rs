@@ -5,6 +5,7 @@
 
 mod background;
 mod canvas;
+mod easel;
 mod explain;
 mod framebuffer;
 mod painter;
@@ -12,7 +13,8 @@ mod palette;
 mod samples;
 
 pub use background::{Background, BackgroundError};
-pub(crate) use canvas::{Canvas, Canvases, TilePixels};
+pub(crate) use canvas::{Canvas, TilePixels, for_each_canvas};
+pub(crate) use easel::{Easel, Easels};
 pub use explain::Explain;
 pub(crate) use explain::mark_differences;
 pub use framebuffer::Framebuffer;

@@ -7,12 +7,14 @@
 //! `painter.rs` runs the first half, and `tile.rs` the second.
 
 mod painter;
+mod pick;
 mod settings;
 mod stats;
 mod tile;
 
 use std::time::Instant;
 
+pub use pick::Hit;
 pub use settings::{Method, Settings};
 pub use stats::{FrameCounts, FrameStats, StageTimes};
 

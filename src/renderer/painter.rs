@@ -1,9 +1,8 @@
 //! The painter's method: cull and bin, then every tile on its own.
 
-use std::{sync::Mutex, time::Instant};
+use std::time::Instant;
 
 use glam::DVec3;
-use rayon::prelude::*;
 
 use super::{
     FrameStats, Settings, StageTimes,
@@ -11,7 +10,7 @@ use super::{
 };
 use crate::{
     geometry::{Bins, Frame, Grid, SetUp},
-    paint::{Canvases, Framebuffer, Style},
+    paint::{Framebuffer, Style, for_each_canvas},
     simd::dispatch,
     sort::{Memory, Sort},
 };
@@ -49,16 +48,15 @@ impl PainterMethod {
         let set_up = SetUp { frame, bins: &self.bins, key: settings.key, least_key };
         let job = Job { set_up, grid, sort: stats.sort, turn, overlap: settings.overlap, style };
 
-        self.workers.resize_with(rayon::current_num_threads(), Worker::default);
         self.memories.resize_with(grid.tile_count(), Memory::default);
-        let tiles = Mutex::new(Canvases::new(picture).zip(&mut self.memories).enumerate());
-        let next_tile = || tiles.lock().ok()?.next();
-        self.workers.par_iter_mut().with_max_len(1).for_each(|worker| {
-            worker.start();
-            while let Some((index, (canvas, memory))) = next_tile() {
+        for_each_canvas(
+            picture,
+            &mut self.workers,
+            self.memories.iter_mut().enumerate(),
+            |worker, (index, memory), canvas| {
                 dispatch!(level, simd => worker.draw(simd, &job, index, memory, canvas));
-            }
-        });
+            },
+        );
 
         let mut busy = StageTimes::default();
         for (times, counts) in self.workers.iter_mut().map(Worker::finish) {

@@ -68,9 +68,10 @@ impl Worker {
         job: &Job<'_>,
         index: usize,
         memory: &mut Memory,
-        mut canvas: Canvas<'_>,
+        canvas: &mut Canvas<'_>,
     ) {
         let tile = job.grid.tile(index);
+        self.clock.last.get_or_insert_with(Instant::now);
         job.set_up.bins.gather(index, &mut self.visits);
         self.packs.clear();
         if !self.visits.is_empty() {
@@ -87,13 +88,9 @@ impl Worker {
             simd,
             (job.set_up.frame, job.style),
             (tile, &self.packs, &self.order.blocks),
-            &mut canvas,
+            canvas,
         );
         self.clock.lap(|times| &mut times.paint);
-    }
-
-    pub fn start(&mut self) {
-        self.clock.last = Some(Instant::now());
     }
 
     /// What the tiles since the last call took.
@@ -101,7 +98,7 @@ impl Worker {
         let mut counts = std::mem::take(&mut self.counts);
         counts.sort = std::mem::take(&mut self.sorter.counts);
         counts.overlap += std::mem::take(&mut self.order.counts);
-        (std::mem::take(&mut self.clock.times), counts)
+        (std::mem::take(&mut self.clock).times, counts)
     }
 
     /// Sorts all the tile's polygons as one list.

@@ -8,7 +8,7 @@ use super::Mesh;
 
 /// Names a node in its [`Scene`](super::Scene).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct NodeId(pub(super) u32);
+pub struct NodeId(pub(crate) u32);
 
 impl NodeId {
     /// The node's place in [`Scene::nodes`](super::Scene::nodes).
