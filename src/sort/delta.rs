@@ -17,7 +17,9 @@ use super::{
 impl Sorter {
     pub(super) fn delta(&mut self, table: Table<'_>, memory: &mut Memory, budget: Budget) {
         self.repair(table, memory, budget, Cores::One, |sorter, stayed| {
-            let effort = insertion::sort(table.keys, stayed, room(&mut sorter.items, stayed.len()), budget);
+            let items = room(&mut sorter.items, stayed.len());
+            let effort =
+                dispatch!(sorter.level, simd => insertion::sort(simd, table.keys, stayed, items, budget));
             if effort.finished {
                 sorter.merge(stayed.len(), Cores::One);
             }

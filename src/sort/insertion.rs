@@ -1,5 +1,8 @@
 //! Insertion sort within a budget: linear on a nearly sorted list, and quick to give up on any other.
 
+use fearless_simd::{prelude::*, u64x8};
+use fearless_simd_macros::simd;
+
 use super::item::Item;
 
 /// The greatest items so far stay in registers, where a new one finds its place without a branch.
@@ -7,6 +10,8 @@ use super::item::Item;
 const WINDOW: usize = 3;
 /// Items fetched at a time, so that a hopeless list is given up before most of it is read.
 const BLOCK: usize = 512;
+/// With fewer than one item in this many out of place, it is quicker to look for them.
+const SPARSE: usize = 16;
 
 /// The moves that a sort may make for each item before it leaves the list to radix.
 #[derive(Clone, Copy, Debug)]
@@ -42,7 +47,14 @@ impl Effort {
 }
 
 /// Fills `items` with the table's items at `indices`, sorted.
-pub(super) fn sort(keys: &[u32], indices: &[u32], items: &mut [Item], budget: Budget) -> Effort {
+#[simd]
+pub(super) fn sort<S: Simd>(
+    simd: S,
+    keys: &[u32],
+    indices: &[u32],
+    items: &mut [Item],
+    budget: Budget,
+) -> Effort {
     let mut effort = Effort::NONE;
     for start in (0..indices.len()).step_by(BLOCK) {
         let end = indices.len().min(start + BLOCK);
@@ -50,12 +62,34 @@ pub(super) fn sort(keys: &[u32], indices: &[u32], items: &mut [Item], budget: Bu
             *item = Item::at(keys, index);
         }
         let allowed = budget.allowance(end, indices.len()).saturating_sub(effort.moves);
-        effort = effort.and(extend(&mut items[..end], start, allowed));
+        effort = effort.and(extend_sparsely(simd, &mut items[..end], start.max(1), allowed));
         if !effort.finished {
             break;
         }
     }
     effort
+}
+
+/// Like [`extend`], but skips what is in order a vector at a time, for as long as most is.
+#[inline(always)]
+fn extend_sparsely<S: Simd>(simd: S, items: &mut [Item], sorted: usize, allowed: u64) -> Effort {
+    let (mut next, mut moves, mut misplaced) = (sorted, 0, 0);
+    while let Some(run) = items[next - 1..].first_chunk::<9>() {
+        let [before, after] = [0, 1].map(|offset| u64x8::from_fn(simd, |lane| run[lane + offset].0));
+        let descents = after.simd_lt(before).to_bitmask();
+        if descents == 0 {
+            next += 8;
+            continue;
+        }
+        next += descents.trailing_zeros() as usize;
+        misplaced += 1;
+        if misplaced > 2 + (next - sorted) / SPARSE || moves > allowed {
+            break;
+        }
+        moves += sink(items, next);
+        next += 1;
+    }
+    Effort { moves, finished: true }.and(extend(items, next, allowed.saturating_sub(moves)))
 }
 
 /// Sorts `items`, of which the first `sorted` are in order, unless that takes more than `allowed` moves.

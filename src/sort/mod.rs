@@ -17,6 +17,7 @@
 
 mod cores;
 mod delta;
+mod digit;
 mod hierarchical;
 mod insertion;
 mod item;

@@ -4,6 +4,7 @@
 //! out of order then lies in the overlaps, where the end of one chunk is greater than the start of the
 //! next. They are sorted from the first to the last, so one that spans many chunks comes out right too.
 
+use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
 use super::{
@@ -28,7 +29,7 @@ impl Sorter {
             let chunks = rayon::current_num_threads() * CHUNKS_PER_THREAD;
             let chunk = stayed.len().div_ceil(chunks.min(stayed.len() / SHORTEST_CHUNK).max(1));
             let items = room(&mut sorter.items, stayed.len());
-            let effort = sort_in_chunks(table.keys, stayed, items, chunk, budget);
+            let effort = sort_in_chunks(sorter.level, table.keys, stayed, items, chunk, budget);
             if effort.finished {
                 sorter.merge(stayed.len(), Cores::All);
             }
@@ -39,6 +40,7 @@ impl Sorter {
 
 /// Fills `items` with the table's items at `indices`, sorted, `chunk` of them to a task.
 pub(super) fn sort_in_chunks(
+    level: Level,
     keys: &[u32],
     indices: &[u32],
     items: &mut [Item],
@@ -46,7 +48,7 @@ pub(super) fn sort_in_chunks(
     budget: Budget,
 ) -> Effort {
     let mut effort = (indices.par_chunks(chunk).zip(items.par_chunks_mut(chunk)))
-        .map(|(indices, items)| insertion::sort(keys, indices, items, budget))
+        .map(|(indices, items)| dispatch!(level, simd => insertion::sort(simd, keys, indices, items, budget)))
         .reduce(|| Effort::NONE, Effort::and);
 
     let len = items.len();

@@ -1,8 +1,9 @@
-//! Radix sort on full-precision keys, least significant digit first.
+//! Radix sort on full-precision keys.
 //!
-//! Each pass deals the items into buckets by one digit and keeps the order within a bucket, so the
-//! work does not depend on the starting order. Only the bits in which the keys differ are dealt:
-//! depths within a tile are close, which saves a pass or two.
+//! Each pass deals the items into buckets by one digit, so the work does not depend on the starting
+//! order. Only the bits in which the keys differ are dealt. Where the keys are well spread, the top
+//! digit alone leaves buckets of a few items, which are ranked by vector comparisons. Where they are
+//! bunched, every digit is dealt, least significant first.
 
 use std::mem;
 
@@ -11,14 +12,15 @@ use fearless_simd_macros::simd;
 
 use super::{
     Sorter,
+    digit::{self, Digit, Span},
     item::{self, Item},
     ranking, room, threaded_radix,
 };
 
 /// A wider digit's buckets would crowd the items out of the first-level cache.
 const WIDEST_DIGIT: u32 = 12;
-/// A narrower digit saves less in buckets than it costs in passes, however short the list.
-const NARROWEST_DIGIT: u32 = 6;
+/// Ranking a fuller bucket costs more than dealing it by its other digits.
+const FULLEST_BUCKET: u32 = 96;
 
 impl Sorter {
     pub(super) fn radix(&mut self, keys: &[u32]) {
@@ -60,74 +62,42 @@ impl Radix {
             ranking::sort(simd, items, sorted);
             return sorted;
         }
-        let span = Span::of(items.iter().map(|item| item.key()));
-        let widest = (items.len().ilog2() + 1).clamp(NARROWEST_DIGIT, WIDEST_DIGIT);
-        self.sort_in_passes(items, span, span.bits.div_ceil(widest))
+        let span = Span::between(digit::extremes(items.iter().map(|item| item.key())));
+        let width = items.len().ilog2().min(WIDEST_DIGIT);
+        if self.sort_by_top_digit(simd, items, span.top_digit(width)) {
+            return items;
+        }
+        self.sort_in_passes(items, span, span.bits.div_ceil((width + 1).min(WIDEST_DIGIT)))
     }
 
-    /// Sorts by the span's bits, shared evenly between `passes`.
+    /// Deals by the top digit and ranks each item within its bucket, unless a bucket is too full for that.
+    #[inline(always)]
+    fn sort_by_top_digit<S: Simd>(&mut self, simd: S, items: &mut [Item], digit: Digit) -> bool {
+        // With a zero in front, the buckets' ends are also their starts.
+        let bounds = room(&mut self.buckets, 1 + digit.buckets());
+        bounds[0] = 0;
+        digit.count(items.iter().copied(), &mut bounds[1..]);
+        if bounds.iter().copied().fold(0, u32::max) > FULLEST_BUCKET {
+            return false;
+        }
+        let dealt = room(&mut self.spare, items.len());
+        digit.deal(items.iter().copied(), &mut bounds[1..], dealt);
+        let bucket = |item| bounds[digit.of(item)] as usize..bounds[digit.of(item) + 1] as usize;
+        ranking::sort_buckets(simd, dealt, bucket, items);
+        true
+    }
+
+    /// Deals by every digit, least significant first. The span's bits are shared evenly between `passes`.
     #[inline(always)]
     pub fn sort_in_passes<'a>(&'a mut self, items: &'a mut [Item], span: Span, passes: u32) -> &'a [Item] {
         let width = span.bits.div_ceil(passes.max(1));
         let buckets = room(&mut self.buckets, 1 << width);
         let (mut to, mut from) = (room(&mut self.spare, items.len()), items);
-        for pass in 0..passes {
-            deal(from.iter().copied(), span.least, pass * width, buckets, to);
+        for digit in (0..passes).map(|pass| span.digit(pass * width, width)) {
+            digit.count(from.iter().copied(), buckets);
+            digit.deal(from.iter().copied(), buckets, to);
             mem::swap(&mut from, &mut to);
         }
         from
-    }
-}
-
-/// The range of a list's keys: less `least`, each fits in `bits`.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Span {
-    pub least: u32,
-    pub bits: u32,
-}
-
-impl Span {
-    #[inline(always)]
-    pub fn of(keys: impl Iterator<Item = u32>) -> Self {
-        Self::between(extremes(keys))
-    }
-
-    pub fn between((least, greatest): (u32, u32)) -> Self {
-        Self { least, bits: u32::BITS - greatest.saturating_sub(least).leading_zeros() }
-    }
-}
-
-/// The least key and the greatest.
-#[inline(always)]
-pub(super) fn extremes(keys: impl Iterator<Item = u32>) -> (u32, u32) {
-    keys.fold((u32::MAX, 0), |(least, greatest), key| (least.min(key), greatest.max(key)))
-}
-
-/// One pass: a stable sort into `dealt` by the digit of `key - least` that starts at bit `shift`.
-/// `buckets`, a power of two of them, is left holding where each bucket ends.
-#[inline(always)]
-pub(super) fn deal(
-    items: impl Iterator<Item = Item> + Clone,
-    least: u32,
-    shift: u32,
-    buckets: &mut [u32],
-    dealt: &mut [Item],
-) {
-    assert!(!buckets.is_empty());
-    let mask = buckets.len() - 1;
-    let digit = |item: Item| ((item.key() - least) >> shift) as usize & mask;
-
-    buckets.fill(0);
-    for item in items.clone() {
-        buckets[digit(item)] += 1;
-    }
-    let mut start = 0;
-    for bucket in buckets.iter_mut() {
-        start += mem::replace(bucket, start);
-    }
-    for item in items {
-        let next = &mut buckets[digit(item)];
-        let place = mem::replace(next, *next + 1);
-        dealt[place as usize] = item;
     }
 }

@@ -7,8 +7,8 @@ use fearless_simd::dispatch;
 
 use super::{
     Sorter,
+    digit::Span,
     item::{self, Item},
-    radix::Span,
     room,
 };
 

@@ -16,11 +16,12 @@ fn stable_order(keys: &[u32]) -> Vec<u32> {
     (0..keys.len() as u32).sorted_by_key(|&index| keys[index as usize]).collect()
 }
 
-/// Keys within a random range, from all equal to all 32 bits.
+/// Keys within a random range, from all equal to all 32 bits, spread evenly or bunched.
 fn random_keys(rng: &mut Rng, len: usize) -> Vec<u32> {
     let spread = (u64::from(u32::MAX) >> rng.u32(0..=32)) as u32;
     let least = rng.choice([0, u32::MAX - spread, (u32::MAX - spread) / 3]).unwrap();
-    (0..len).map(|_| least + rng.u32(0..=spread)).collect()
+    let bunching = rng.choice([0, 0, 2, 20]).unwrap();
+    (0..len).map(|_| least + (rng.u32(0..=spread) >> rng.u32(0..=bunching))).collect()
 }
 
 /// One list, sorted frame after frame and checked each time.
@@ -171,7 +172,9 @@ fn chunks_are_joined_rightly_however_far_they_overlap() {
         let keys = random_keys(&mut rng, len);
         let (indices, mut items) = ((0..len as u32).collect_vec(), vec![Item::default(); len]);
         let chunk = rng.usize(1..=len);
-        if parallel_delta::sort_in_chunks(&keys, &indices, &mut items, chunk, Budget::LINEAR).finished {
+        if parallel_delta::sort_in_chunks(Level::new(), &keys, &indices, &mut items, chunk, Budget::LINEAR)
+            .finished
+        {
             assert_eq!(items.iter().map(|item| item.index()).collect_vec(), stable_order(&keys));
             finished += 1;
         }

@@ -11,8 +11,9 @@ use fearless_simd_macros::simd;
 use rayon::prelude::*;
 
 use super::{
+    digit::{self, Span},
     item::{self, Item},
-    radix::{self, Radix, Span},
+    radix::Radix,
     room,
 };
 
@@ -21,7 +22,7 @@ pub(super) const SHORTEST: usize = 40_000;
 /// Items dealt at a time: with their keys, they fit the second-level cache.
 const CHUNK: usize = 16_384;
 /// The top digit leaves buckets of about this many items, which fit the first-level cache.
-const BUCKET: usize = 2_048;
+const BUCKET: usize = 4_096;
 /// With a wider top digit, a bucket's share of a chunk would be only a cache line or two.
 const WIDEST_TOP_DIGIT: u32 = 10;
 /// Tasks for each thread, so that uneven buckets even out.
@@ -38,8 +39,8 @@ impl ThreadedRadix {
     /// Writes the sorted indices of `keys` to `order`. `items` is scratch.
     pub fn sort(&mut self, level: Level, keys: &[u32], items: &mut Vec<Item>, order: &mut [u32]) {
         let span = span(level, keys);
-        let width = (keys.len() / BUCKET).ilog2().min(WIDEST_TOP_DIGIT);
-        let (buckets, shift) = (1 << width, span.bits.saturating_sub(width));
+        let digit = span.top_digit((keys.len() / BUCKET).ilog2().min(WIDEST_TOP_DIGIT));
+        let buckets = digit.buckets();
         let items = room(items, keys.len());
         let ends = room(&mut self.ends, keys.len().div_ceil(CHUNK) * buckets);
 
@@ -48,8 +49,13 @@ impl ThreadedRadix {
             .enumerate()
             .for_each(|(chunk, (keys, dealt, ends))| {
                 let first = (chunk * CHUNK) as u32;
-                let items = keys.iter().zip(first..).map(|(&key, index)| Item::new(key, index));
-                radix::deal(items, span.least, shift, ends, dealt);
+                let items = keys.iter().enumerate().map(|(at, &key)| Item::new(key, first + at as u32));
+                // Written in order, the chunk is fetched far sooner than by the scattered writes to come.
+                dealt.fill(Item::default());
+                dispatch!(level, _ => {
+                    digit.count(items.clone(), ends);
+                    digit.deal(items, ends, dealt);
+                });
             });
 
         let workers = room(&mut self.workers, rayon::current_num_threads() * TASKS_PER_THREAD);
@@ -58,7 +64,7 @@ impl ThreadedRadix {
 }
 
 fn span(level: Level, keys: &[u32]) -> Span {
-    let extremes = |keys: &[u32]| dispatch!(level, _ => radix::extremes(keys.iter().copied()));
+    let extremes = |keys: &[u32]| dispatch!(level, _ => digit::extremes(keys.iter().copied()));
     let wider = |a: (u32, u32), b: (u32, u32)| (a.0.min(b.0), a.1.max(b.1));
     Span::between(keys.par_chunks(CHUNK).with_min_len(8).map(extremes).reduce(|| (u32::MAX, 0), wider))
 }
