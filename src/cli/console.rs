@@ -41,6 +41,11 @@ impl Progress {
         Self { bar: bar.with_finish(ProgressFinish::AndClear), start: Instant::now() }
     }
 
+    /// Takes the bar away while `speak` writes a message.
+    pub fn aside(&self, speak: impl FnOnce()) {
+        self.bar.suspend(speak);
+    }
+
     /// Sets the share that is done, from 0 to 1.
     pub fn set(&self, share: f32) {
         if self.start.elapsed() > PATIENCE {

@@ -1,31 +1,35 @@
-//! Ctrl+C. It ends the program at once, unless files are being written: then the work stops at its
-//! next step, so that drafts are removed and the frames timed so far are kept.
+//! Ctrl+C, for the commands that write files. It never leaves a draft behind.
 
 use std::{
     io,
-    sync::atomic::{AtomicBool, Ordering},
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
 };
 
 /// What a shell reports for a program that Ctrl+C has ended.
 pub const STATUS: u8 = 130;
 
-static REQUESTED: AtomicBool = AtomicBool::new(false);
+static IS_GENTLE: AtomicBool = AtomicBool::new(false);
+static IS_REQUESTED: AtomicBool = AtomicBool::new(false);
 
-/// From now on the first Ctrl+C only asks to stop, and a second ends the program.
-pub fn defer() {
-    // This fails if it has been done before, or else leaves Ctrl+C as it was.
-    _ = ctrlc::set_handler(|| {
-        if REQUESTED.swap(true, Ordering::Relaxed) {
-            std::process::exit(STATUS.into());
+/// From now on Ctrl+C removes unfinished files as it ends the program.
+pub fn watch() -> Result<(), ctrlc::Error> {
+    ctrlc::set_handler(|| {
+        if IS_REQUESTED.swap(true, Relaxed) || !IS_GENTLE.load(Relaxed) {
+            impasto::output::exit_without_drafts(STATUS.into());
         }
-    });
+    })
+}
+
+/// From now on the first Ctrl+C only asks to stop, so that the work so far can be saved.
+pub fn stop_gently() {
+    IS_GENTLE.store(true, Relaxed);
 }
 
 pub fn is_requested() -> bool {
-    REQUESTED.load(Ordering::Relaxed)
+    IS_REQUESTED.load(Relaxed)
 }
 
 /// Fails once Ctrl+C has been pressed.
 pub fn check() -> io::Result<()> {
-    if is_requested() { Err(io::Error::other("interrupted")) } else { Ok(()) }
+    if is_requested() { Err(io::ErrorKind::Interrupted.into()) } else { Ok(()) }
 }

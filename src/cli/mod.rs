@@ -1,15 +1,21 @@
 //! The command line: one file a command, and the options that they share.
 
 mod bench;
+mod completions;
 pub mod console;
 mod demos;
 mod info;
 mod interrupt;
+mod man;
 pub mod options;
 mod render;
 mod view;
 
-use std::{io, process::ExitCode};
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
 
 use clap::{Parser, Subcommand};
 
@@ -36,6 +42,10 @@ enum Command {
     Info(info::Info),
     /// List the built-in scenes
     Demos,
+    /// Print a completion script for a shell
+    Completions(completions::Completions),
+    /// Write the manual pages
+    Man(man::Man),
 }
 
 /// The arguments parse, but ask for something that cannot be meant. The exit status is 2.
@@ -51,19 +61,33 @@ pub fn main() -> ExitCode {
         Command::Bench(bench) => bench.run(),
         Command::Info(info) => info.run(),
         Command::Demos => demos::run(),
+        Command::Completions(completions) => completions.run(),
+        Command::Man(man) => man.run(),
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };
-    if interrupt::is_requested() {
+    if has_cause(&error, io::ErrorKind::Interrupted) {
         return ExitCode::from(interrupt::STATUS);
     }
     // A reader that has seen enough, such as `head`, needs no message.
-    if !is_closed_pipe(&error) {
+    if !has_cause(&error, io::ErrorKind::BrokenPipe) {
         console::error(&error);
     }
     ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
 }
 
-fn is_closed_pipe(error: &anyhow::Error) -> bool {
+/// A slip of the hand must not replace a file that the command reads.
+fn refuse_to_overwrite<'a>(
+    output: &Path,
+    inputs: impl IntoIterator<Item = &'a PathBuf>,
+) -> Result<(), Usage> {
+    let Some(file) = fs::canonicalize(output).ok().filter(|file| file.is_file()) else { return Ok(()) };
+    if inputs.into_iter().any(|input| fs::canonicalize(input).is_ok_and(|input| input == file)) {
+        return Err(Usage(format!("{} is an input, and would be overwritten", output.display())));
+    }
+    Ok(())
+}
+
+fn has_cause(error: &anyhow::Error, kind: io::ErrorKind) -> bool {
     let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
-    causes.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+    causes.any(|cause| cause.kind() == kind)
 }

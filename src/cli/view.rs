@@ -11,7 +11,7 @@ use impasto::{Camera, Settings, Subject, glam::DVec3};
 use super::{
     Usage, console, interrupt,
     options::{Options, render_command, values},
-    render,
+    refuse_to_overwrite, render,
 };
 use crate::viewer::{self, Host, Launch, View};
 
@@ -47,6 +47,7 @@ impl Viewer {
         let too_large =
             || Usage(format!("a window's sides must be at most {LONGEST_SIDE} pixels, not {size}"));
         ensure!(size.width().max(size.height()) <= LONGEST_SIDE, too_large());
+        timings.iter().try_for_each(|file| refuse_to_overwrite(file, &models))?;
         let at_rest =
             options.frame.settings(Settings { samples: render::DEFAULT_SAMPLES, ..Settings::default() })?;
         let launch = Launch {
@@ -60,7 +61,8 @@ impl Viewer {
             folder: PathBuf::new(),
         };
         options.start_threads()?;
-        interrupt::defer();
+        interrupt::watch()?;
+        interrupt::stop_gently();
         viewer::run(launch, Arc::new(options))?;
         Ok(interrupt::check()?)
     }

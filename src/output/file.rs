@@ -9,7 +9,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use tempfile::TempPath;
+use super::draft::Draft;
 
 /// Why a file was not written.
 #[derive(Debug, thiserror::Error)]
@@ -37,12 +37,6 @@ pub struct OutputFile {
     draft: Option<Draft>,
 }
 
-struct Draft {
-    temporary: TempPath,
-    /// Symbolic links are followed, so that they stay links.
-    destination: PathBuf,
-}
-
 impl OutputFile {
     /// Starts a file. A path that cannot be written fails here, before any work is spent on it.
     pub fn create(path: &Path) -> Result<Self, OutputError> {
@@ -58,22 +52,19 @@ impl OutputFile {
 
     /// Puts the file at its path, in place of any that is there.
     pub fn commit(self) -> Result<(), OutputError> {
-        self.close(|draft| draft.temporary.persist(draft.destination))
+        self.close(Draft::replace_destination)
     }
 
     /// Puts the file at its path, or fails with [`io::ErrorKind::AlreadyExists`] if that is taken.
     pub fn commit_new(self) -> Result<(), OutputError> {
-        self.close(|draft| draft.temporary.persist_noclobber(draft.destination))
+        self.close(Draft::become_new_file)
     }
 
-    fn close(
-        self,
-        rename: impl FnOnce(Draft) -> Result<(), tempfile::PathPersistError>,
-    ) -> Result<(), OutputError> {
+    fn close(self, rename: impl FnOnce(Draft) -> io::Result<()>) -> Result<(), OutputError> {
         let Self { path, mut writer, draft } = self;
         writer.flush().map_err(OutputError::at(&path))?;
         drop(writer);
-        draft.map_or(Ok(()), rename).map_err(|failed| OutputError::at(&path)(failed.error))
+        draft.map_or(Ok(()), rename).map_err(OutputError::at(&path))
     }
 }
 
@@ -92,6 +83,7 @@ fn open(path: &Path) -> io::Result<(Box<dyn Write + Send>, Option<Draft>)> {
         return Ok((Box::new(io::stdout()), None));
     }
     // Opening what is there, without truncating it, lets the system say whether we may write it.
+    // A symbolic link is followed, so that it stays a link.
     let (destination, permissions) = match File::options().write(true).open(path) {
         Ok(existing) => match existing.metadata()? {
             metadata if metadata.is_file() => (fs::canonicalize(path)?, Some(metadata.permissions())),
@@ -100,16 +92,11 @@ fn open(path: &Path) -> io::Result<(Box<dyn Write + Send>, Option<Draft>)> {
         Err(error) if error.kind() == io::ErrorKind::NotFound => (std::path::absolute(path)?, None),
         Err(error) => return Err(error),
     };
-    let folder = destination.parent().unwrap_or(&destination);
-    // `create_new` gives the permissions of any new file, where tempfile's own would be private.
-    let (file, temporary) = tempfile::Builder::new()
-        .prefix(".impasto-")
-        .make_in(folder, |name| File::create_new(name))?
-        .into_parts();
+    let (file, draft) = Draft::beside(destination)?;
     if let Some(permissions) = permissions {
         file.set_permissions(permissions)?;
     }
-    Ok((Box::new(file), Some(Draft { temporary, destination })))
+    Ok((Box::new(file), Some(draft)))
 }
 
 #[cfg(test)]

@@ -26,7 +26,7 @@ pub fn write<B: Borrow<Framebuffer>>(
     picture.state.into_inner().0.map(drop)
 }
 
-pub fn into_io(error: ImageError) -> io::Error {
+fn into_io(error: ImageError) -> io::Error {
     match error {
         ImageError::IoError(error) => error,
         other => io::Error::other(other),

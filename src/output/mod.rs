@@ -9,10 +9,14 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod animation;
+mod draft;
 mod file;
 mod jpeg;
 mod picture;
 mod png;
 
+pub use animation::AnimationFormat;
+pub use draft::exit_without_drafts;
 pub use file::{OutputError, OutputFile};
 pub use picture::{PictureFormat, save_picture};

@@ -33,7 +33,7 @@ pub fn write<B: Borrow<Framebuffer>>(
     check()
 }
 
-fn encoder<W: Write>(out: W, size: Size, alpha: bool) -> png::Encoder<'static, W> {
+pub fn encoder<W: Write>(out: W, size: Size, alpha: bool) -> png::Encoder<'static, W> {
     let mut encoder = png::Encoder::new(out, size.width(), size.height());
     encoder.set_color(if alpha { png::ColorType::Rgba } else { png::ColorType::Rgb });
     encoder.set_compression(png::Compression::Fastest);

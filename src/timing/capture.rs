@@ -10,6 +10,7 @@ use std::{
     time::Duration,
 };
 
+use super::milliseconds;
 use crate::{FrameStats, Settings, Size, output::OutputError};
 
 const LABELS: [&str; 9] =
@@ -69,11 +70,16 @@ impl<W: Write> Capture<W> {
             size.height().to_string(),
             settings.samples.to_string(),
         ];
-        let times = times(stats).map(|(_, time)| format!("{:.4}", time.as_secs_f64() * 1e3));
+        let times = times(stats).map(|(_, time)| format!("{:.4}", milliseconds(time)));
         let counts = stats.counts.named().map(|(_, count)| count.to_string());
         self.write_row(labels.into_iter().chain(times).chain(counts))?;
         self.frames += 1;
         Ok(())
+    }
+
+    /// Numbers the frames from 0 again, for another run along the same path.
+    pub fn restart(&mut self) {
+        self.frames = 0;
     }
 
     /// How many frames have been recorded.

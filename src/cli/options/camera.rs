@@ -5,6 +5,7 @@ use impasto::{
     Camera, Subject,
     glam::DVec3,
     scene::{CameraError, Projection},
+    timing::Route,
 };
 
 use super::values;
@@ -66,6 +67,20 @@ impl CameraOptions {
         }
         camera.validate().map_err(|error| Usage(error.to_string()))?;
         Ok(camera)
+    }
+
+    /// Cameras that go once round the target. Unless told where to stand, they all stand as far
+    /// back as the widest view of the model needs.
+    pub fn turntable(&self, subject: &Subject, aspect: f64, frames: u32) -> Result<Vec<Camera>> {
+        let orbit = |start| Route::Orbit.from(start, frames).shots.into_iter().map(|shot| shot.camera);
+        let mut start = self.aim(subject, aspect)?;
+        if self.eye.is_none() && !subject.has_camera() {
+            let (bounds, fov) = (subject.scene().bounds(), self.fov.unwrap_or(Camera::DEFAULT_FOV));
+            let framed = orbit(Camera { fov, ..start }).map(|camera| camera.framed(bounds, aspect));
+            let distance = framed.map(|camera| camera.eye.distance(camera.target)).fold(0.0, f64::max);
+            start.eye = start.target - start.forward() * distance;
+        }
+        Ok(orbit(start).collect())
     }
 
     fn standing_at(&self, eye: DVec3, suggested: Camera) -> Camera {

@@ -99,3 +99,40 @@ fn quoted(word: &str) -> String {
         _ => word.to_owned(),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+
+    use super::*;
+    use crate::cli::options::Options;
+
+    #[derive(Parser)]
+    struct Line {
+        words: Vec<std::path::PathBuf>,
+        #[arg(short)]
+        output: std::path::PathBuf,
+        #[command(flatten)]
+        options: Options,
+    }
+
+    #[test]
+    fn the_command_parses_back_to_the_same_view() {
+        let parse = |line: &str| Line::parse_from(shlex::split(line).unwrap());
+        let first = parse(
+            "impasto -o a --size 31x17 --azimuth -100.1 --zoom 1.3 --ortho --sort delta --key far --overlap off \
+             --cull back --opacity 0.3 --section -1,0,1e-9:-y --line-width 3 --shade flat --aa 5 \
+             --background '#010203' --explain order --replay 0.25 --instructions avx2",
+        );
+        let subject = Subject::open(&[], &|_| {}).unwrap();
+        let view = |Line { options, .. }: &Line| {
+            (options.camera(&subject).unwrap(), options.settings().unwrap(), options.size)
+        };
+        let (camera, settings, size) = view(&first);
+        let second =
+            parse(&render_command(&subject, &camera, &settings, size, Path::new("-it's $(a) b.png")));
+        assert_eq!(view(&second), (camera, settings, size));
+        assert_eq!(second.words[1..], *subject.arguments());
+        assert_eq!(second.output, Path::new("./-it's $(a) b.png"));
+    }
+}

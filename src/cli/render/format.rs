@@ -1,0 +1,44 @@
+//! The kinds of file that `render` writes.
+
+use std::path::Path;
+
+use clap::ValueEnum;
+use impasto::Settings;
+use itertools::Itertools;
+use strum::VariantArray;
+
+use crate::cli::Usage;
+
+/// Enough that edges show no steps.
+pub const DEFAULT_SAMPLES: u32 = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum, strum::Display, VariantArray)]
+#[strum(serialize_all = "lowercase")]
+pub enum Format {
+    Png,
+    #[value(alias = "jpg")]
+    Jpeg,
+    Gif,
+}
+
+impl Format {
+    /// The format that a file's extension names.
+    pub fn of(path: &Path) -> Result<Self, Usage> {
+        if path == Path::new("-") {
+            return Ok(Self::Png);
+        }
+        Self::from_str(&path.extension().unwrap_or_default().to_string_lossy(), true).map_err(|_| {
+            let known = Self::VARIANTS.iter().map(|format| format!(".{format}")).join(", ");
+            Usage(format!("{}: the name must end in one of {known}, or use --format", path.display()))
+        })
+    }
+
+    /// What the options leave open.
+    pub fn defaults(self) -> Settings {
+        Settings { samples: DEFAULT_SAMPLES, ..Settings::default() }
+    }
+
+    pub fn can_animate(self) -> bool {
+        matches!(self, Self::Png | Self::Gif)
+    }
+}

@@ -1,0 +1,3 @@
+//! The tests that need no display, in one binary so that the library is linked once.
+
+mod cli;
