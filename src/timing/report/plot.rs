@@ -44,7 +44,11 @@ pub fn stages(runs: &[Summary]) -> io::Result<String> {
         };
         let mut mesh = chart.configure_mesh();
         mesh.disable_y_mesh().y_labels(runs.len()).y_label_formatter(&name).x_desc("ms");
-        mesh.label_style(FONT).max_light_lines(0).bold_line_style(BLACK.mix(0.1)).draw()?;
+        mesh.label_style(FONT)
+            .max_light_lines(1)
+            .light_line_style(TRANSPARENT)
+            .bold_line_style(BLACK.mix(0.1))
+            .draw()?;
         for (index, run) in runs.iter().enumerate() {
             let (row, mut start) = ((last - index) as f64, 0.0);
             chart.draw_series(StageTimes::default().named().iter().enumerate().map(
@@ -122,7 +126,11 @@ where
     let short = |time: &f64| ((time * 1e6).round() / 1e6).to_string();
     let mut mesh = chart.configure_mesh();
     mesh.x_desc(across).x_label_formatter(label).y_desc("ms").y_label_formatter(&short);
-    mesh.label_style(FONT).max_light_lines(0).bold_line_style(BLACK.mix(0.1)).draw()
+    mesh.label_style(FONT)
+        .max_light_lines(1)
+        .light_line_style(TRANSPARENT)
+        .bold_line_style(BLACK.mix(0.1))
+        .draw()
 }
 
 fn paint(series: usize) -> RGBColor {
