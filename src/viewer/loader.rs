@@ -14,6 +14,7 @@ use impasto::Subject;
 
 use super::{
     Host, Launch, folder,
+    navigation::Navigator,
     pose::Poser,
     report::{Opened, Report, Reporter, Work},
     watch::{self, Watch},
@@ -118,12 +119,13 @@ impl Loader {
             self.host.pose(&mut subject)?;
         }
         let (camera, up) = self.host.aim(&subject, self.aspect)?;
-        let (counts, bounds, poser) =
-            (subject.scene().counts(), subject.scene().bounds(), Poser::new(&subject));
+        let mut navigator = Navigator::new(camera, up, subject.scene().bounds());
+        navigator.is_composed = subject.has_camera();
+        let (counts, poser) = (subject.scene().counts(), Poser::new(&subject));
         let is_reload = self.shown.as_ref().is_some_and(|(shown, _)| *shown == self.arguments);
         let ends_its_lines = !self.arguments.iter().any(|path| watch::ends_mid_line(path));
         let wholeness = Wholeness { has_faces: counts.triangles > 0, ends_its_lines };
-        Ok((Box::new(Opened { subject, is_reload, counts, bounds, camera, up, poser }), wholeness))
+        Ok((Box::new(Opened { subject, is_reload, counts, navigator, poser }), wholeness))
     }
 
     fn watch_too(&mut self, paths: impl IntoIterator<Item = PathBuf>) {

@@ -34,12 +34,24 @@ pub struct Navigator {
     up: DVec3,
     /// The point that orbits go round, if it is not the camera's target.
     pivot: Option<DVec3>,
+    /// The first view.
+    home: Camera,
+    /// Whether the scene was composed for that view, which then need not hold all of it.
+    pub is_composed: bool,
 }
 
 impl Navigator {
     /// `camera` must be valid, and upright if `up` is.
     pub fn new(camera: Camera, up: DVec3, bounds: Bounds) -> Self {
-        Self { camera, is_walking: false, bounds, up: up.normalize(), pivot: None }
+        Self {
+            camera,
+            is_walking: false,
+            bounds,
+            up: up.normalize(),
+            pivot: None,
+            home: camera,
+            is_composed: false,
+        }
     }
 
     pub fn up(&self) -> DVec3 {
@@ -50,12 +62,14 @@ impl Navigator {
     pub fn set_up(&mut self, up: DVec3, size: Size) {
         self.up = up;
         self.view_from(Camera::THREE_QUARTER, size);
+        (self.home, self.is_composed) = (self.camera, false);
     }
 
-    /// Moves the camera, without turning it, until the whole model fits.
+    /// Frames the model from where it was first seen.
     pub fn frame(&mut self, size: Size) {
         self.pivot = None;
-        self.accept(self.camera.framed(self.bounds, size.aspect()));
+        let home = Camera { projection: self.camera.projection, ..self.home };
+        self.accept(if self.is_composed { home } else { home.framed(self.bounds, size.aspect()) });
     }
 
     /// Frames the model from the positive side of `axis` or, if it is seen from there, from the other.
@@ -240,6 +254,16 @@ mod tests {
         assert!(navigator.camera.forward().abs_diff_eq(DVec3::NEG_Y, 1e-9));
         navigator.rotate(DVec2::new(0.3, -FRAC_PI_2));
         assert!(navigator.axes()[1].abs_diff_eq(DVec3::Y, 1e-9));
+    }
+
+    #[test]
+    fn framing_again_gives_the_first_view() {
+        let mut navigator = navigator(Projection::Perspective, DVec3::Z);
+        let start = place(&navigator);
+        navigator.turn(DVec2::splat(90.0), size());
+        navigator.zoom(5.0, DVec2::ZERO, size());
+        navigator.frame(size());
+        assert!(place(&navigator).abs_diff_eq(start, 1e-6));
     }
 
     #[test]

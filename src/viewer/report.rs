@@ -3,13 +3,9 @@
 use std::sync::mpsc::Sender;
 
 use anyhow::Result;
-use impasto::{
-    Camera, FrameStats, Framebuffer, RenderError, Subject,
-    glam::DVec3,
-    scene::{Bounds, Counts},
-};
+use impasto::{FrameStats, Framebuffer, RenderError, Subject, glam::DVec3, scene::Counts};
 
-use super::{controls::View, pose::Poser};
+use super::{controls::View, navigation::Navigator, pose::Poser};
 
 pub enum Report {
     /// Some long work has got this far, from 0 to 1.
@@ -35,9 +31,7 @@ pub struct Opened {
     /// Whether it is a new version of the model that is shown.
     pub is_reload: bool,
     pub counts: Counts,
-    pub bounds: Bounds,
-    pub camera: Camera,
-    pub up: DVec3,
+    pub navigator: Navigator,
     pub poser: Poser,
 }
 

@@ -10,7 +10,6 @@ use anyhow::{Result, ensure};
 
 use super::{App, TICK};
 use crate::viewer::{
-    navigation::Navigator,
     overlay::Tone,
     report::{Frame, Opened, Report, Work},
     studio::Order,
@@ -74,15 +73,15 @@ impl App {
     }
 
     fn adopt(&mut self, opened: Opened) {
-        let Opened { subject, is_reload, counts, bounds, camera, up, poser } = opened;
-        let controls = &mut self.controls;
+        let Opened { subject, is_reload, counts, navigator, poser } = opened;
+        let (controls, bounds) = (&mut self.controls, navigator.bounds);
         self.overlay.forget_trouble();
         if is_reload {
             controls.navigator.bounds = bounds;
             controls.poser.renew(poser);
             self.overlay.notify(format!("Reloaded {}", subject.name()), Tone::Echo);
         } else {
-            (controls.navigator, controls.poser) = (Navigator::new(camera, up, bounds), poser);
+            (controls.navigator, controls.poser) = (navigator, poser);
             if let (Some(section), Some(_)) = (&mut controls.settings.geometry.section, &self.model) {
                 section.point = bounds.centre();
             }
