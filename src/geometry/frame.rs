@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 
 use super::{Cull, Placement, View};
-use crate::scene::{Cluster, Material, Mesh, Primitive, Scene};
+use crate::scene::{Cluster, Material, Mesh, Primitive, Scene, Shape, Sight, Window};
 
 /// What every stage of one frame reads.
 #[derive(Clone, Copy)]
@@ -31,7 +31,17 @@ pub(crate) struct PrimitiveRef {
 }
 
 impl<'a> Frame<'a> {
-    /// Where a node puts its mesh, if it draws one in this frame.
+    /// Which rooms can be seen. A section plane or added translucency opens their walls.
+    pub fn sight(&self) -> Sight {
+        let View { camera, size, settings, .. } = &self.view;
+        let pixels = DVec2::new(size.width().into(), size.height().into());
+        // A sample lies within a pixel of that pixel's centre.
+        let margin = f64::from(self.view.stroke_reach(Shape::Point)) + 1.0;
+        let walls_hide = settings.section.is_none() && settings.opacity >= 1.0;
+        self.scene.sight(&Window::new(camera, pixels, margin), walls_hide)
+    }
+
+    /// Where a node puts its mesh, if it is shown and in range.
     #[inline]
     pub fn placement(&self, node: u32) -> Option<Placement> {
         let instance = self.scene.instance(node as usize, self.view.camera.eye)?;

@@ -22,9 +22,9 @@ impl Binner<'_> {
         let (frame, starts) = (self.frame, self.frame.scene.starts());
         let first_node = starts.partition_point(|start| start.cluster <= clusters.start) - 1;
         let last_node = starts.partition_point(|start| start.cluster < clusters.end);
-        for node in first_node as u32..last_node as u32 {
-            let Some(placement) = frame.placement(node) else { continue };
-            let mesh = frame.mesh(node);
+        for instance in frame.scene.instances(first_node..last_node, self.sight) {
+            let (node, mesh) = (instance.node as u32, instance.mesh);
+            let placement = Placement::new(&instance, &frame.view);
             let has_strokes = mesh.clusters.last().is_some_and(|cluster| cluster.shape != Shape::Triangle);
             let spread = if has_strokes { frame.view.stroke_reach(Shape::Point) } else { 0.0 };
 

@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use self::share::Share;
 use super::{BlockRect, ClusterRef, Frame, Grid, Placement, culling::Frustum};
 use crate::{
-    scene::{Mesh, Shape},
+    scene::{Mesh, Shape, Sight},
     simd::{Vectors, dispatch},
 };
 
@@ -51,6 +51,7 @@ struct Binner<'a> {
     frame: &'a Frame<'a>,
     grid: &'a Grid,
     frustum: &'a Frustum,
+    sight: &'a Sight,
     share: &'a mut Share,
 }
 
@@ -65,11 +66,11 @@ impl Bins {
         let total = starts[starts.len() - 1].cluster as usize;
         let count = (total / LEAST_SHARE).clamp(1, rayon::current_num_threads() * SHARES_PER_THREAD);
         self.shares.resize_with(count, Share::default);
-        let frustum = &Frustum::new(&frame.view, grid);
+        let (frustum, sight) = (&Frustum::new(&frame.view, grid), &frame.sight());
         self.shares.par_iter_mut().enumerate().for_each(|(index, share)| {
             share.begin(index as u16);
             let clusters = (total * index / count) as u32..(total * (index + 1) / count) as u32;
-            dispatch!(level, simd => Binner { frame, grid, frustum, share }.add_clusters(simd, clusters));
+            dispatch!(level, simd => Binner { frame, grid, frustum, sight, share }.add_clusters(simd, clusters));
             share.group_by_tile(grid.tile_count());
         });
     }
