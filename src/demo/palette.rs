@@ -54,6 +54,11 @@ pub fn matte(colour: Vec3) -> Material {
     Material { specular: Vec3::ZERO, ..Material::coloured(colour) }
 }
 
+/// Matte, and lit in part by the light that a room throws back.
+pub fn plaster(colour: Vec3) -> Material {
+    Material { emission: colour * 0.5, ..matte(colour * 0.5) }
+}
+
 pub fn glazed(colour: Vec3) -> Material {
     Material { specular: Vec3::splat(0.55), shininess: 70.0, ..Material::coloured(colour) }
 }
@@ -64,7 +69,7 @@ pub fn metal(colour: Vec3) -> Material {
 
 /// Glass glows a little, so that a pane turned from the light keeps its colour.
 pub fn glass(colour: Vec3, opacity: f32) -> Material {
-    Material { opacity, emission: colour * 0.35, specular: Vec3::ONE, ..glazed(colour * 0.75) }
+    Material { opacity, emission: colour * 0.6, specular: Vec3::ONE, ..glazed(colour * 0.55) }
 }
 
 /// A matte material whose colour and alpha are `paint` of the texture coordinates.

@@ -22,12 +22,13 @@ pub fn demo() -> Demo {
     let mut sketch = Sketch::default();
     lantern(&mut sketch, Vec3::new(0.0, 0.0, -1.2));
     tetrahedra(&mut sketch, Vec3::new(-3.6, 0.0, 0.2));
-    pencils(&mut sketch, Vec3::new(0.4, 0.0, 3.0));
+    pencils(&mut sketch, Vec3::new(0.1, 0.0, 2.6));
+    paperweight(&mut sketch, Vec3::new(3.6, 0.0, 0.1));
     marbles(&mut sketch);
     let (things, mut scene) = (sketch.finish(), Scene::default());
     scene.add(Node::new(table(&Shadows::cast(&things, TABLE_RADIUS.into(), DVec2::new(0.5, -0.3)))));
     scene.add(Node::new(things));
-    Demo::still(scene, Camera::new(DVec3::new(0.0, 7.0, 14.0), DVec3::new(0.0, 1.1, 0.0), DVec3::Y))
+    Demo::still(scene, Camera::new(DVec3::new(0.0, 6.4, 12.6), DVec3::new(0.0, 1.05, 0.0), DVec3::Y))
 }
 
 /// The top is a few large triangles, so a sort paints it over the small things that stand on it.
@@ -70,16 +71,15 @@ fn inlay(at: Vec2) -> Vec3 {
 fn lantern(sketch: &mut Sketch, foot: Vec3) {
     const SCALE: f32 = 1.15;
     let corner = Vec3::new(1.0, GOLDEN_RATIO, 0.0);
-    let stand = [(0.9, 0.0), (0.9, 0.12), (0.3, 0.25), (0.2, 0.5), (0.0, 0.5)];
-    sketch.place(Affine3A::from_translation(foot)).material(palette::glazed(INK)).lathe(48, &stand);
-    let upright = Quat::from_rotation_y(0.5) * Quat::from_rotation_arc(corner.normalize(), Vec3::Y);
-    let centre = foot.with_y(0.5 + corner.length() * SCALE);
+    let stand = [(0.9, 0.0), (0.9, 0.1), (0.8, 0.14), (0.3, 0.2), (0.16, 0.3), (0.14, 0.5), (0.0, 0.5)];
+    sketch.place(Affine3A::from_translation(foot)).material(palette::glazed(INK * 1.3)).lathe(48, &stand);
+    let (upright, centre) = (Quat::from_rotation_y(0.62), foot.with_y(0.5 + corner.y * SCALE));
     sketch.place(Affine3A::from_scale_rotation_translation(Vec3::splat(SCALE), upright, centre));
 
     let mut pane = [corner, corner.with_x(-1.0), -corner, -corner.with_x(-1.0)];
     let mut corners = Vec::new();
     for colour in [CORAL, TEAL, SAFFRON] {
-        sketch.material(palette::glass(colour, 0.6)).polygon(pane);
+        sketch.material(palette::glass(colour, 0.62)).polygon(pane);
         corners.extend(pane);
         pane = pane.map(|at| Vec3::new(at.z, at.x, at.y));
     }
@@ -109,21 +109,41 @@ fn tetrahedra(sketch: &mut Sketch, foot: Vec3) {
 
 /// Three pencils, each resting on the next: a cycle.
 fn pencils(sketch: &mut Sketch, centre: Vec3) {
-    const RADIUS: f32 = 0.13;
+    const RADIUS: f32 = 0.115;
     for (index, colour) in [CORAL, palette::COBALT, SAFFRON].into_iter().enumerate() {
-        let turns = index as f32 / 3.0 + 0.04;
-        let (middle, along) = (centre + around(turns, 0.5), around(turns + 0.25, 1.9));
-        let (end, tip) = ((middle - along).with_y(RADIUS), (middle + along).with_y(0.75));
+        let turns = index as f32 / 3.0 + 0.125;
+        let (middle, along) = (centre + around(turns, 0.42), around(turns + 0.25, 1.0));
+        let (end, tip) = ((middle - along * 1.6).with_y(RADIUS), (middle + along * 1.9).with_y(0.66));
         let length = end.distance(tip);
         let (shoulder, lead) = ((RADIUS, length - 0.55), (RADIUS * 0.35, length - 0.19));
-        sketch.place(pointing(end, tip)).material(palette::glazed(colour));
+        sketch.place(pointing(end, tip)).material(Material::coloured(colour));
         sketch.lathe(6, &[(0.0, 0.0), (RADIUS, 0.0), shoulder]).lathe(6, &[lead, (0.0, length)]);
         sketch.material(palette::matte(SAND)).lathe(6, &[shoulder, lead]);
     }
 }
 
+/// A trefoil knot in a ball of glass.
+fn paperweight(sketch: &mut Sketch, foot: Vec3) {
+    const RADIUS: f32 = 1.25;
+    const STEPS: u32 = 144;
+    const SIDES: u32 = 16;
+    let knot = |step: u32| {
+        let turns = (step % STEPS) as f32 / STEPS as f32;
+        let swirl = around(3.0 * turns, 0.29);
+        around(2.0 * turns, 0.62 + swirl.x).with_y(swirl.z)
+    };
+    let tilt = Quat::from_rotation_y(-0.45) * Quat::from_rotation_x(1.0);
+    sketch.place(Affine3A::from_rotation_translation(tilt, foot.with_y(RADIUS)));
+    sketch.material(palette::glazed(CORAL)).surface(SIDES, STEPS, |side, step| {
+        let along = (knot(step + 1) - knot(step + STEPS - 1)).normalize();
+        let (out, ring) = (along.cross(Vec3::Y).normalize(), around(side as f32 / SIDES as f32, 0.17));
+        knot(step) + out * ring.x + out.cross(along) * ring.z
+    });
+    sketch.material(palette::glass(TEAL.lerp(Vec3::ONE, 0.45), 0.22)).ball(Vec3::ZERO, RADIUS, 64);
+}
+
 fn marbles(sketch: &mut Sketch) {
-    let marbles = [(3.6, 0.2, 1.1), (3.3, 2.4, 0.4), (-2.6, 3.0, 0.33), (4.4, 1.9, 0.24), (-3.4, 2.6, 0.2)];
+    let marbles = [(3.0, 2.5, 0.42), (-2.7, 2.7, 0.34), (3.9, 2.2, 0.24), (-3.5, 2.4, 0.21), (2.5, 3.3, 0.2)];
     sketch.place(Affine3A::IDENTITY);
     for ((x, z, radius), colour) in marbles.into_iter().zip(ACCENTS.into_iter().cycle().skip(1)) {
         sketch.material(palette::glass(colour, 0.5)).ball(Vec3::new(x, radius, z), radius, 40);

@@ -46,15 +46,15 @@ fn banks() -> [Bank; 7] {
 }
 
 pub fn add_to(scene: &mut Scene) {
-    let (fittings, post) = (fittings(), post());
+    let fittings = fittings();
     for Bank { colour, xs, rows: (first, last, count) } in banks() {
-        let lamp = lamp(colour);
+        let (lamp, glare) = (lamp(colour), glare(colour));
         for (runway, row, &x) in iproduct!(RUNWAYS, 0..count, &xs) {
             let z = first + (last - first) * row as f32 / (count - 1).max(1) as f32;
             let place = DAffine3::from_translation(vec3(runway + x, 0.0, z).into());
             let light = scene.add(Node::new(lamp.clone()).at(place).within(0.0..RANGE));
             scene.add(Node::new(fittings.clone()).under(light).within(0.0..DETAIL_RANGE));
-            scene.add(Node::new(post.clone()).under(light).within(DETAIL_RANGE..RANGE));
+            scene.add(Node::new(glare.clone()).under(light).within(DETAIL_RANGE..RANGE));
         }
     }
 }
@@ -88,10 +88,8 @@ fn fittings() -> Arc<Mesh> {
     sketch.material(palette::glass(Vec3::ONE, 0.15)).lathe(20, &[(0.17, 0.34), (0.17, 0.69)]).finish()
 }
 
-/// What stands in for the fittings from afar.
-fn post() -> Arc<Mesh> {
-    Sketch::of_solids()
-        .material(palette::matte(SAFFRON * 0.8))
-        .lathe(4, &[(0.1, 0.0), (0.1, LAMP_HEIGHT)])
-        .finish()
+/// What stands in for the fittings from afar, where they are lost in the light.
+fn glare(colour: Vec3) -> Arc<Mesh> {
+    let glow = Material { opacity: 0.7, ..palette::light(colour) };
+    Sketch::of_solids().material(glow).ball(Vec3::Y * LAMP_HEIGHT, 0.36, 6).finish()
 }

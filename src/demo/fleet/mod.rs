@@ -60,7 +60,7 @@ pub fn demo() -> Demo {
     scene.add(Node::new(meshes::planet()));
 
     let bodies = vec![Body::around(Vec3::ZERO, Vec3::ZERO); SHIPS];
-    let camera = Camera::new(dvec3(0.55, 0.13, 2.42), dvec3(0.55, -0.12, 0.0), dvec3(0.22, 1.0, 0.0));
+    let camera = Camera::new(dvec3(0.5, 0.055, 2.3), dvec3(0.55, 0.0, 0.0), dvec3(0.22, 1.0, 0.0));
     Demo::moving(
         scene,
         Camera { fov: 55.0, ..camera },

@@ -121,7 +121,7 @@ fn torso(colour: Vec3) -> Arc<Mesh> {
     let mut sketch = Sketch::of_solids();
     sketch.place(Affine3A::from_scale(vec3(1.0, 1.15, 0.9)));
     sketch.material(palette::glazed(colour)).ball(Vec3::Y * 0.25, 0.38, 20);
-    sketch.material(palette::matte(colour.lerp(IVORY, 0.6))).ball(vec3(0.0, 0.22, 0.14), 0.28, 16);
+    sketch.material(palette::matte(colour.lerp(IVORY, 0.6))).ball(vec3(0.0, 0.2, 0.21), 0.24, 20);
     sketch.material(palette::glazed(colour * 0.85));
     spike(&mut sketch, vec3(0.0, 0.1, -0.2), vec3(0.0, -0.15, -0.65), 0.16);
     sketch.material(palette::glazed(IVORY));

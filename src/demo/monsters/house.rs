@@ -10,7 +10,7 @@ use itertools::iproduct;
 
 use crate::{
     demo::{
-        palette::{self, ACCENTS, BRASS, INK, IVORY},
+        palette::{self, ACCENTS, INK, IVORY},
         sketch::{Sketch, pointing},
     },
     scene::{Bounds, Material, Mesh, Node, NodeId, PortalId, Rooms, Scene, Wrap},
@@ -128,7 +128,7 @@ impl House {
         // A leaf is larger than its hole, and thinner than the wall that it slides into.
         let corner = vec3(HALF_WALL / 2.0, DOOR_HEIGHT + HALF_WALL, HALF_DOOR + HALF_WALL);
         let leaf = Sketch::of_solids()
-            .material(palette::metal(BRASS))
+            .material(palette::plaster(INK * 1.5))
             .cuboid((-corner).with_y(-HALF_WALL), corner)
             .finish();
         let leaves = self.doors.iter().map(|_| scene.add(Node::new(leaf.clone()))).collect();
@@ -158,7 +158,7 @@ fn room(middle: Vec2, accent: Vec3, floor: Material) -> Arc<Mesh> {
     let mut sketch = Sketch::of_solids();
     let corners = SIDES.map(|side| (side + side.perp()) * HALF_ROOM);
     sketch.material(floor).polygon(corners.into_iter().rev().map(|at| raised(at, 0.0)));
-    sketch.material(palette::matte(IVORY)).polygon(corners.map(|at| raised(at, HEIGHT)));
+    sketch.material(palette::plaster(IVORY)).polygon(corners.map(|at| raised(at, HEIGHT)));
     sketch.material(palette::matte(INK)).cuboid(raised(corners[2], -SLAB), raised(corners[0], -HALF_WALL));
 
     let wall = |sketch: &mut Sketch, side: Vec2, [from, to]: [f32; 2], [low, high]: [f32; 2]| {
@@ -166,12 +166,12 @@ fn room(middle: Vec2, accent: Vec3, floor: Material) -> Arc<Mesh> {
         let outer = raised(side * HALF_ROOM + side.perp() * to, high);
         sketch.cuboid(inner.min(outer), inner.max(outer));
     };
-    sketch.material(palette::matte(IVORY.lerp(accent, 0.45)));
+    sketch.material(palette::plaster(IVORY.lerp(accent, 0.55)));
     for (side, end) in iproduct!(SIDES, [-1.0, 1.0]) {
         let gap = if has_door(middle, side) { HALF_DOOR } else { 0.0 };
         wall(&mut sketch, side, [end * gap, end * HALF_ROOM], [-HALF_WALL, DOOR_HEIGHT]);
     }
-    sketch.material(palette::matte(IVORY));
+    sketch.material(palette::plaster(IVORY));
     for side in SIDES {
         wall(&mut sketch, side, [-HALF_ROOM, HALF_ROOM], [DOOR_HEIGHT, HEIGHT]);
     }

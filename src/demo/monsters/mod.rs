@@ -31,7 +31,7 @@ struct Monsters {
 
 /// The house from above, through its one-sided ceilings.
 pub fn from_above() -> Demo {
-    demo(Camera::new(dvec3(25.5, 17.0, 36.0), dvec3(16.5, 0.0, 20.5), DVec3::Y))
+    demo(Camera::new(dvec3(23.5, 14.5, 32.5), dvec3(16.5, 0.0, 20.0), DVec3::Y))
 }
 
 /// The house from a corner of one room, where walls and doors shut most others off.
