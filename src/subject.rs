@@ -10,8 +10,6 @@ use crate::{
     load::{self, LoadError, Model, Warning},
 };
 
-const DEMO_PREFIX: &str = "demo:";
-
 /// A scene to look at, with the controls that pose it.
 #[derive(Debug)]
 pub struct Subject {
@@ -59,19 +57,22 @@ pub enum SubjectError {
 }
 
 impl Subject {
+    /// What makes an argument the name of a built-in scene.
+    pub const DEMO_PREFIX: &str = "demo:";
+
     /// Opens files as one scene (`-` is standard input), or `demo:NAME`, or with no arguments the
     /// default built-in scene. `progress` hears the share that is done, from 0 to 1.
     pub fn open(arguments: &[PathBuf], progress: &(dyn Fn(f32) + Sync)) -> Result<Self, SubjectError> {
         let arguments = match arguments {
-            [] => vec![format!("{DEMO_PREFIX}{}", demo::DEFAULT).into()],
+            [] => vec![format!("{}{}", Self::DEMO_PREFIX, demo::DEFAULT).into()],
             _ => arguments.to_vec(),
         };
-        let source = match arguments.iter().find_map(|argument| argument.to_str()?.strip_prefix(DEMO_PREFIX))
-        {
-            Some(name) if arguments.len() == 1 => Source::Demo(Demo::open(name)?),
-            Some(_) => return Err(SubjectError::Mixed),
-            None => Source::Files(load::load_all(&arguments, progress)?),
-        };
+        let source =
+            match arguments.iter().find_map(|argument| argument.to_str()?.strip_prefix(Self::DEMO_PREFIX)) {
+                Some(name) if arguments.len() == 1 => Source::Demo(Demo::open(name)?),
+                Some(_) => return Err(SubjectError::Mixed),
+                None => Source::Files(load::load_all(&arguments, progress)?),
+            };
         Ok(Self { arguments, source, time: 0.0, values: BTreeMap::new(), pinned_lod: None })
     }
 

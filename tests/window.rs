@@ -1,6 +1,6 @@
 //! Drives the real window. Each test starts an X server of its own, so they need `Xvfb` and `xdotool`:
 //!
-//!     cargo test --release --test window -- --ignored
+//!     cargo test --test window -- --ignored
 
 #![cfg(target_os = "linux")]
 

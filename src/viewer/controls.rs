@@ -14,6 +14,7 @@ use super::{
     keys::Change,
     navigation::Navigator,
     pose::{Pose, Poser},
+    wording::{figure, on_or_off},
 };
 
 const OPACITIES: [f32; 4] = [1.0, 0.6, 0.3, 0.1];
@@ -185,20 +186,6 @@ impl Controls {
         let reach = bounds.size().dot(outwards.abs()) / 2.0;
         let offset = (*point - bounds.centre()).dot(outwards);
         *point += outwards * ((offset - steps * 2.0 * reach / SECTION_STEPS).clamp(-reach, reach) - offset);
-    }
-}
-
-pub fn on_or_off(is_on: bool) -> String {
-    if is_on { "on" } else { "off" }.into()
-}
-
-/// A number of any size, to six figures.
-pub fn figure(value: f64) -> String {
-    let rounded: f64 = format!("{value:.5e}").parse().unwrap_or(value);
-    if rounded == 0.0 || (1e-4..1e9).contains(&rounded.abs()) {
-        format!("{}", rounded + 0.0)
-    } else {
-        format!("{rounded:e}")
     }
 }
 

@@ -28,6 +28,8 @@ impl Export {
         format.write(&mut file, view.size, [Ok(picture)]).map_err(OutputError::at(&path))?;
         file.commit_new()?;
         studio.host.say(&studio.host.command(&stage.subject, view, &path));
-        Ok(format!("Saved {}", path.display()))
+        let has_guides = view.guides.grid.is_some() || view.guides.wireframe;
+        let proviso = if has_guides { ", but for the grid and the wireframe" } else { "" };
+        Ok(format!("Saved {}; the command on the terminal makes it again{proviso}", path.display()))
     }
 }

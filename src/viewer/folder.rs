@@ -6,7 +6,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use impasto::demo;
+use impasto::{Subject, demo};
 use itertools::Itertools;
 
 const MODEL_EXTENSIONS: [&str; 5] = ["obj", "stl", "ply", "gltf", "glb"];
@@ -16,12 +16,17 @@ const LONGEST_STEM: usize = 48;
 /// The model that is `steps` after `current` in its folder, going round at the ends.
 /// The built-in scenes count as one folder.
 pub fn neighbour(current: &Path, steps: isize) -> Result<PathBuf> {
-    let is_demo = current.to_str().is_some_and(|name| name.starts_with("demo:"));
-    let demos = demo::list().iter().map(|entry| format!("demo:{}", entry.name).into());
+    let is_demo = current.to_str().is_some_and(|name| name.starts_with(Subject::DEMO_PREFIX));
+    let demos = demo::list().iter().map(|entry| demo_argument(entry.name));
     let models = if is_demo { demos.collect() } else { models_beside(current)? };
     ensure!(models.len() > 1, "there is no other model beside {}", current.display());
     let index = models.iter().position(|model| model == current).unwrap_or_default();
     Ok(models[(index as isize + steps).rem_euclid(models.len() as isize) as usize].clone())
+}
+
+/// What stands for a built-in scene where a file's path would.
+pub fn demo_argument(name: &str) -> PathBuf {
+    [Subject::DEMO_PREFIX, name].concat().into()
 }
 
 /// In alphabetical order, with `current` among them even if it has gone.

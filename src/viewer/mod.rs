@@ -21,6 +21,7 @@ mod keys;
 mod loader;
 mod navigation;
 mod overlay;
+mod pick;
 mod pose;
 mod recorder;
 mod report;
@@ -29,6 +30,7 @@ mod studio;
 mod tests;
 mod watch;
 mod window;
+mod wording;
 
 use std::{
     path::{Path, PathBuf},

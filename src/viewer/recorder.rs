@@ -12,7 +12,7 @@ use impasto::{
     timing::{CameraPath, Capture},
 };
 
-use super::{controls::View, folder};
+use super::{controls::View, folder, wording::frames};
 
 /// Starting and stopping each give a message for the user.
 #[derive(Debug, Default)]
@@ -80,10 +80,6 @@ impl Recorder {
     pub fn followed(&self) -> Option<u64> {
         self.cameras.as_ref().map(|cameras| cameras.shots.len() as u64)
     }
-}
-
-pub fn frames(count: u64) -> String {
-    format!("{count} frame{}", if count == 1 { "" } else { "s" })
 }
 
 fn in_full(path: &Path) -> String {

@@ -3,9 +3,9 @@
 use std::sync::mpsc::Sender;
 
 use anyhow::Result;
-use impasto::{FrameStats, Framebuffer, RenderError, Subject, glam::DVec3, scene::Counts};
+use impasto::{FrameStats, Framebuffer, RenderError, Subject, scene::Counts};
 
-use super::{controls::View, navigation::Navigator, pose::Poser};
+use super::{controls::View, navigation::Navigator, pick::Pick, pose::Poser};
 
 pub enum Report {
     /// Some long work has got this far, from 0 to 1.
@@ -39,14 +39,6 @@ pub struct Frame {
     pub view: View,
     pub picture: Framebuffer,
     pub outcome: Result<FrameStats, RenderError>,
-}
-
-/// What lay under a click.
-#[derive(Clone, Debug)]
-pub struct Pick {
-    pub point: DVec3,
-    /// Labels and values.
-    pub facts: Vec<(&'static str, String)>,
 }
 
 /// Sends reports for as long as the window listens.

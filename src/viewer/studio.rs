@@ -18,6 +18,7 @@ use super::{
     controls::View,
     export::Export,
     guides::{Guides, Wireframes},
+    pick::Pick,
     pose::Pose,
     report::{Frame, Report, Reporter},
 };
@@ -138,9 +139,11 @@ impl Stage {
         Frame { view, picture, outcome }
     }
 
-    fn pick(&mut self, view: &View, _place: DVec2) -> Option<super::report::Pick> {
+    /// Guides are looked through.
+    fn pick(&mut self, view: &View, place: DVec2) -> Option<Pick> {
         self.arrange(view);
-        None
+        let (View { camera, settings, size, .. }, pixel) = (view, place.as_uvec2());
+        Renderer::pick(self.subject.scene(), camera, settings, *size, pixel.x, pixel.y).map(Pick::from)
     }
 
     fn arrange(&mut self, view: &View) {

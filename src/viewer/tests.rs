@@ -169,6 +169,14 @@ fn recordings_and_screenshots_are_finished_on_closing() {
 }
 
 #[test]
+fn a_click_names_the_face() {
+    let mut rig = Rig::open(SQUARE, |_| {});
+    let middle = DVec2::new(160.0, 240.0);
+    rig.drag(Button::Left, middle, middle);
+    rig.until_said("object lid, material (unnamed), face 1, at 0.00");
+}
+
+#[test]
 fn watching_keeps_the_camera_and_outlasts_bad_saves() {
     let mut rig = Rig::open(SQUARE, |launch| launch.watch = true);
     let cut_short = format!("{SQUARE}f 1 2 3");

@@ -6,13 +6,12 @@ use impasto::Size;
 
 use super::{App, LONGEST_STEP};
 use crate::viewer::{
-    controls::on_or_off,
     input::{Gesture, Key, Poll},
     keys::{self, Action, Change},
     loader::Request,
     overlay::Tone,
-    recorder,
     studio::Order,
+    wording::{frames, on_or_off},
 };
 
 /// A right drag of this many pixels zooms as far as a notch of the wheel.
@@ -33,7 +32,7 @@ impl App {
 
     /// How the thing that `action` changes now stands, if it has a state.
     pub(super) fn state(&self, action: Action) -> Option<String> {
-        let running = |count: Option<u64>| Some(count.map_or(on_or_off(false), recorder::frames));
+        let running = |count: Option<u64>| Some(count.map_or(on_or_off(false), frames));
         match action {
             Action::Change(change) => self.controls.state(change),
             Action::Capture => running(self.recorder.timed()),

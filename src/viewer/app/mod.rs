@@ -20,11 +20,13 @@ use impasto::{FrameStats, Framebuffer, RenderError, Size, demo, scene::Counts};
 use super::{
     Host, Launch,
     controls::{Controls, View},
+    folder,
     input::Input,
     loader::{Loader, Request},
     overlay::{Overlay, Tone},
+    pick::Pick,
     recorder::Recorder,
-    report::{Pick, Report, Reporter, Work},
+    report::{Report, Reporter, Work},
     studio::{Order, Studio},
 };
 
@@ -74,7 +76,7 @@ impl App {
     /// Starts the other threads, and with them the loading of the first model.
     pub fn start(mut launch: Launch, host: Arc<dyn Host>) -> Self {
         if launch.models.is_empty() {
-            launch.models.push(format!("demo:{}", demo::DEFAULT).into());
+            launch.models.push(folder::demo_argument(demo::DEFAULT));
         }
         let (reporter, reports) = mpsc::channel();
         let (orders, order_queue) = mpsc::channel();

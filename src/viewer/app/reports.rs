@@ -60,6 +60,7 @@ impl App {
             Report::Refined(picture) => self.picture = picture,
             Report::Picked(pick) => {
                 self.controls.navigator.set_pivot(pick.as_ref().map(|pick| pick.point));
+                pick.iter().for_each(|pick| self.host.say(&pick.to_string()));
                 self.pick = pick;
             }
             Report::Exported(outcome) => {

@@ -14,9 +14,7 @@ use super::{
     panel::Panel,
     theme,
 };
-use crate::viewer::{guides::AXIS_COLOURS, navigation, report::Pick};
-
-const PICK_COLUMNS: i32 = 36;
+use crate::viewer::{guides::AXIS_COLOURS, navigation, pick::Pick};
 
 pub fn draw(canvas: &mut Canvas<'_>, readout: &Readout<'_>, cell: i32) {
     let Some((view, _)) = readout.drawn else { return };
@@ -52,7 +50,8 @@ fn draw_axes(canvas: &mut Canvas<'_>, camera: &Camera, cell: i32) {
 }
 
 fn draw_facts(canvas: &mut Canvas<'_>, pick: &Pick, cell: i32) {
-    let mut panel = Panel::new(PICK_COLUMNS);
+    let widest = pick.facts.iter().map(|(label, value)| label.len() + 2 + value.chars().count()).max();
+    let mut panel = Panel::new((widest.unwrap_or_default() as i32).min(canvas.size().x / cell / 2));
     for (label, value) in &pick.facts {
         panel.pair(label, value);
     }

@@ -14,7 +14,7 @@ mod theme;
 
 use impasto::{FrameStats, Framebuffer, RenderError, Settings, glam::IVec2, scene::Counts};
 
-use super::{controls::View, report::Pick};
+use super::{controls::View, pick::Pick};
 use canvas::{Canvas, Underlay};
 use font::Font;
 use history::History;

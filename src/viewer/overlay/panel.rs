@@ -205,9 +205,10 @@ fn columns(text: &str) -> i32 {
     text.chars().count() as i32
 }
 
+/// Keeps the end, which tells most of a dataref or a file's name.
 fn shortened(text: &str, most: i32) -> String {
     if columns(text) <= most {
         return text.to_owned();
     }
-    text.chars().take((most - 1).max(0) as usize).chain(['…']).collect()
+    ['…'].into_iter().chain(text.chars().skip((columns(text) - most + 1) as usize)).collect()
 }
