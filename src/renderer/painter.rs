@@ -1,8 +1,8 @@
 //! The painter's method: cull and bin, then every tile on its own.
 
-use std::time::Instant;
+use std::{ops::Range, time::Instant};
 
-use glam::DVec3;
+use glam::{DVec3, FloatExt};
 
 use super::{
     FrameStats, Settings, StageTimes,
@@ -41,9 +41,7 @@ impl PainterMethod {
         let forward = frame.view.camera.forward();
         let last_forward = std::mem::replace(&mut self.last_forward, forward);
         let turn = forward.cross(last_forward).length().atan2(forward.dot(last_forward)) as f32;
-        let least_key = settings.replay.map_or(0.0, |share| {
-            (style.depths.end - (style.depths.end - style.depths.start) * f64::from(share)) as f32
-        });
+        let least_key = settings.replay.map_or(0.0, |share| least_replayed(&style.depths, share));
         stats.sort = chosen_sort(settings);
         let set_up = SetUp { frame, bins: &self.bins, key: settings.key, least_key };
         let job = Job { set_up, grid, sort: stats.sort, turn, overlap: settings.overlap, style };
@@ -66,6 +64,12 @@ impl PainterMethod {
         stats.times += busy.scaled_to(binned.elapsed());
         stats.times.cull += binned - start;
     }
+}
+
+/// The least depth that has been painted a `share` of the way through a replay.
+fn least_replayed(depths: &Range<f64>, share: f32) -> f32 {
+    // Starting a little beyond the scene and ending a little before it keeps rounding off both ends.
+    (depths.end * 1.001).lerp(depths.start * 0.999, share.into()) as f32
 }
 
 /// With the overlap tests on, nothing beats the sort that lets hidden clusters be skipped. Without

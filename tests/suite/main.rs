@@ -1,3 +1,8 @@
 //! The tests that need no display, in one binary so that the library is linked once.
 
 mod cli;
+mod coplanar;
+mod exact;
+mod made;
+mod oracle;
+mod shading;
