@@ -46,15 +46,23 @@ impl InstructionSet {
 /// leaves out SSE4.2, which would lengthen the build for little gain.
 #[cfg(target_arch = "x86_64")]
 macro_rules! dispatch {
-    ($level:expr, $simd:ident => $kernel:expr) => {{
+    (@with $token:ident, $simd:pat => $kernel:expr) => {{
+        let $simd = $token;
+        $token.vectorize(#[inline(always)] || $kernel)
+    }};
+    ($level:expr, $simd:pat => $kernel:expr) => {{
+        use fearless_simd::Simd as _;
         let level: fearless_simd::Level = $level;
-        if let Some($simd) = level.as_avx512() {
-            $kernel
-        } else if let Some($simd) = level.as_avx2() {
-            $kernel
+        if const { option_env!("IMPASTO_AVX512_ONLY").is_some() } {
+            let token = fearless_simd::Level::new().as_avx512().expect("this build needs AVX-512");
+            $crate::simd::dispatch!(@with token, $simd => $kernel)
+        } else if let Some(token) = level.as_avx512() {
+            $crate::simd::dispatch!(@with token, $simd => $kernel)
+        } else if let Some(token) = level.as_avx2() {
+            $crate::simd::dispatch!(@with token, $simd => $kernel)
         } else {
-            let $simd = level.as_sse2().expect("SSE2 is part of x86-64");
-            $kernel
+            let token = level.as_sse2().expect("SSE2 is part of x86-64");
+            $crate::simd::dispatch!(@with token, $simd => $kernel)
         }
     }};
 }

@@ -3,11 +3,12 @@
 //! Of two bodies that overlap, the one that starts first finds the other. Bodies are copied into
 //! blocks in sorted order, so that one comparison of vectors checks a block of neighbours.
 
-use fearless_simd::{Level, dispatch, f32x16, prelude::*, u32x16};
+use fearless_simd::{Level, f32x16, prelude::*, u32x16};
 use fearless_simd_macros::simd;
 use rayon::prelude::*;
 
 use super::{BODIES_PER_TASK, Body, lists::Lists};
+use crate::simd::dispatch;
 
 /// Bodies in a block.
 pub const LANES: usize = 16;

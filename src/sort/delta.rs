@@ -4,8 +4,6 @@
 //! are sorted apart and merged in. When only a few keys have changed, their items are treated the same
 //! way, however far they went. A list that would cost more than the budget is left to radix.
 
-use fearless_simd::dispatch;
-
 use super::{
     Memory, Sorter, Table,
     cores::Cores,
@@ -13,6 +11,7 @@ use super::{
     item::{self, Item},
     room,
 };
+use crate::simd::dispatch;
 
 impl Sorter {
     pub(super) fn delta(&mut self, table: Table<'_>, memory: &mut Memory, budget: Budget) {

@@ -4,10 +4,11 @@
 //! be hidden is skipped before its polygons exist. The caller walks the levels. Where objects or
 //! clusters interleave in depth the order is wrong, and the overlap tests mend it.
 
-use fearless_simd::{dispatch, prelude::*, u32x16};
+use fearless_simd::{prelude::*, u32x16};
 use fearless_simd_macros::simd;
 
 use super::{Sorter, item::Item, room};
+use crate::simd::dispatch;
 
 impl Sorter {
     /// The indices of `keys`, ordered by group and then by key within each group.

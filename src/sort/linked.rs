@@ -3,14 +3,13 @@
 //! Nothing is shifted to make room, but each step of the search waits for the one before it. Items
 //! arrive in last frame's order, and then those that came into view, in an order of their own.
 
-use fearless_simd::dispatch;
-
 use super::{
     Memory, Sorter, Table,
     cores::Cores,
     insertion::{Budget, Effort},
     item::Item,
 };
+use crate::simd::dispatch;
 
 /// An item and the places of its neighbours in the list.
 #[derive(Clone, Copy, Debug)]

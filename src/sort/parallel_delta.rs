@@ -4,7 +4,7 @@
 //! out of order then lies in the overlaps, where the end of one chunk is greater than the start of the
 //! next. They are sorted from the first to the last, so one that spans many chunks comes out right too.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 use rayon::prelude::*;
 
 use super::{
@@ -14,6 +14,7 @@ use super::{
     item::Item,
     room,
 };
+use crate::simd::dispatch;
 
 /// A shorter chunk is repaired sooner than another thread can be woken.
 const SHORTEST_CHUNK: usize = 16_384;

@@ -7,7 +7,7 @@
 
 use std::mem;
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 
 use super::{
@@ -16,6 +16,7 @@ use super::{
     item::{self, Item},
     ranking, room, threaded_radix,
 };
+use crate::simd::dispatch;
 
 /// A wider digit's buckets would crowd the items out of the first-level cache.
 const WIDEST_DIGIT: u32 = 12;

@@ -3,14 +3,13 @@
 //! The reciprocal spends the few values where they show, near the eye. Depths that share a value stay
 //! in table order, so this sort alone is not exact.
 
-use fearless_simd::dispatch;
-
 use super::{
     Sorter,
     digit::Span,
     item::{self, Item},
     room,
 };
+use crate::simd::dispatch;
 
 impl Sorter {
     pub(super) fn radix16(&mut self, keys: &[u32]) {

@@ -3,10 +3,11 @@
 use std::f32::consts::PI;
 
 use fastrand::Rng;
-use fearless_simd::{dispatch, prelude::*, u32x16};
+use fearless_simd::{prelude::*, u32x16};
 use itertools::Itertools;
 
 use super::*;
+use crate::simd::dispatch;
 
 const STATEFUL: [Sort; 3] = [Sort::Delta, Sort::ParallelDelta, Sort::Linked];
 const EXACT: [Sort; 7] =

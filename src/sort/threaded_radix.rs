@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, Simd};
 use fearless_simd_macros::simd;
 use rayon::prelude::*;
 
@@ -16,6 +16,7 @@ use super::{
     radix::Radix,
     room,
 };
+use crate::simd::dispatch;
 
 /// On a shorter list, waking other threads costs more than they save.
 pub(super) const SHORTEST: usize = 40_000;
