@@ -14,9 +14,14 @@ use super::{
 
 const COLUMNS: i32 = 31;
 
-/// Draws as many of the sections as the window has room for, and returns the width that they take.
-pub fn draw(canvas: &mut Canvas<'_>, readout: &Readout<'_>, history: &History, cell: i32) -> i32 {
-    let Some((name, counts)) = readout.model else { return 0 };
+/// The pixels that the panel takes on the window's left.
+pub fn width(cell: i32) -> i32 {
+    margin(cell).x + Panel::new(COLUMNS).size(cell).x
+}
+
+/// Draws as many of the sections as the window has room for.
+pub fn draw(canvas: &mut Canvas<'_>, readout: &Readout<'_>, history: &History, cell: i32) {
+    let Some((name, counts)) = readout.model else { return };
     let mut panel = summary(name, counts, readout, history);
     let room = canvas.size() - 2 * margin(cell);
     if let Some((view, Ok(stats))) = readout.drawn
@@ -29,7 +34,6 @@ pub fn draw(canvas: &mut Canvas<'_>, readout: &Readout<'_>, history: &History, c
         }
     }
     panel.draw(canvas, margin(cell), cell);
-    panel.size(cell).x + cell
 }
 
 fn summary<'a>(name: &str, counts: Counts, readout: &Readout<'_>, history: &History) -> Panel<'a> {

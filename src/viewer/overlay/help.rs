@@ -5,7 +5,7 @@ use impasto::glam::IVec2;
 use super::{
     CELL_LIMITS, Readout,
     canvas::{Canvas, Rect},
-    margin,
+    figures, margin,
     panel::{Panel, Row},
 };
 use crate::viewer::keys::{Action, GROUPS};
@@ -20,19 +20,45 @@ impl Readout<'_> {
     }
 }
 
-/// Leaves the `taken` pixels on the left free, if it can.
-pub fn draw(canvas: &mut Canvas<'_>, states: &[Option<String>], taken: i32, cell: i32) {
-    let room = |left| Rect { min: margin(cell) + IVec2::new(left, 0), max: canvas.size() - margin(cell) };
-    let tries = (CELL_LIMITS.0..=cell).rev().flat_map(|cell| [(room(taken), cell), (room(0), cell)]);
-    let mut layouts = tries.map(|(room, cell)| (room, cell, columns(states, room.size().y, cell)));
-    let fitting = layouts.find(|(room, cell, panels)| extent(panels, *cell).cmple(room.size()).all());
-    let smallest = || (room(0), CELL_LIMITS.0, columns(states, room(0).size().y, CELL_LIMITS.0));
-    let (room, cell, panels) = fitting.unwrap_or_else(smallest);
+/// The help screen, laid out.
+pub struct Help {
+    panels: Vec<Panel<'static>>,
+    cell: i32,
+    room: Rect,
+    spares_figures: bool,
+}
 
-    let mut corner = room.min.with_x(room.min.x.max(room.max.x - extent(&panels, cell).x));
-    for panel in panels {
-        panel.draw(canvas, corner, cell);
-        corner.x += panel.size(cell).x + cell;
+impl Help {
+    /// Takes the place of the figures before it makes its text any smaller.
+    pub fn fit(states: &[Option<String>], window: IVec2, cell: i32) -> Self {
+        let layout = |own_cell, spares_figures| {
+            let left = if spares_figures { figures::width(cell) } else { 0 };
+            let room = Rect { min: margin(own_cell) + IVec2::new(left, 0), max: window - margin(own_cell) };
+            Self { panels: columns(states, room.size().y, own_cell), cell: own_cell, room, spares_figures }
+        };
+        let smaller = (CELL_LIMITS.0..=cell).rev().map(|cell| layout(cell, false));
+        let mut layouts = [layout(cell, true)].into_iter().chain(smaller);
+        let fitting = layouts.find(|help| help.size().cmple(help.room.size()).all());
+        fitting.unwrap_or_else(|| layout(CELL_LIMITS.0, false))
+    }
+
+    pub fn spares_figures(&self) -> bool {
+        self.spares_figures
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas<'_>) {
+        let mut corner = self.room.min.with_x(self.room.min.x.max(self.room.max.x - self.size().x));
+        for panel in &self.panels {
+            panel.draw(canvas, corner, self.cell);
+            corner.x += panel.size(self.cell).x + self.cell;
+        }
+    }
+
+    fn size(&self) -> IVec2 {
+        let sizes = self.panels.iter().map(|panel| panel.size(self.cell));
+        let beside =
+            |left: IVec2, right: IVec2| IVec2::new(left.x + self.cell + right.x, left.y.max(right.y));
+        sizes.reduce(beside).unwrap_or_default()
     }
 }
 
@@ -52,9 +78,4 @@ fn columns(states: &[Option<String>], height: i32, cell: i32) -> Vec<Panel<'stat
         }
     }
     panels
-}
-
-fn extent(panels: &[Panel<'_>], cell: i32) -> IVec2 {
-    let sizes = panels.iter().map(|panel| panel.size(cell));
-    sizes.fold(IVec2::new(-cell, 0), |all, size| IVec2::new(all.x + cell + size.x, all.y.max(size.y)))
 }

@@ -17,15 +17,18 @@ use impasto::{FrameStats, Framebuffer, RenderError, Settings, glam::IVec2, scene
 use super::{controls::View, pick::Pick};
 use canvas::{Canvas, Underlay};
 use font::Font;
+use help::Help;
 use history::History;
 use notices::Notices;
 pub use notices::Tone;
 use panel::{Panel, Row};
 
-/// A cell's width in pixels at a scale of 1.
+/// A cell's width in pixels at a scale of 1, in an ordinary window.
 const CELL: i32 = 8;
 /// Below the first, letters cannot be told apart.
 const CELL_LIMITS: (i32, i32) = (5, 40);
+/// In a window narrower than this, the cells shrink to leave more of the picture.
+const NARROW_WIDTH: i32 = 900;
 /// A window at least this high is taken to be on a dense screen, whose scale minifb cannot tell.
 const DENSE_HEIGHT: i32 = 1600;
 /// The most columns of a notice or a progress bar.
@@ -115,22 +118,32 @@ impl Overlay {
         present: impl FnOnce(&Framebuffer) -> T,
     ) -> T {
         let mut canvas = Canvas::new(picture, &mut self.underlay, &mut self.font);
-        let cell = if canvas.size().y < DENSE_HEIGHT { self.cell } else { self.cell * 7 / 4 };
-        let mut taken = 0;
-        if !self.is_hidden {
+        let cell = fitted(self.cell, canvas.size());
+        let help = readout.help.as_ref().map(|states| Help::fit(states, canvas.size(), cell));
+        if !self.is_hidden && help.is_none() {
             marks::draw(&mut canvas, readout, cell);
-            taken = figures::draw(&mut canvas, readout, &self.history, cell);
+        }
+        if !self.is_hidden && help.as_ref().is_none_or(Help::spares_figures) {
+            figures::draw(&mut canvas, readout, &self.history, cell);
         }
         draw_in_middle(&mut canvas, readout, cell);
-        if let Some(states) = &readout.help {
-            help::draw(&mut canvas, states, taken, cell);
-        }
+        help.inspect(|help| help.draw(&mut canvas));
         self.notices.draw(&mut canvas, cell);
 
         let presented = present(picture);
         self.underlay.restore(picture);
         presented
     }
+}
+
+/// The chosen width of a cell, adjusted to the window.
+fn fitted(cell: i32, window: IVec2) -> i32 {
+    let quarters = match window {
+        IVec2 { x: ..NARROW_WIDTH, .. } => 3,
+        IVec2 { y: DENSE_HEIGHT.., .. } => 7,
+        _ => 4,
+    };
+    (cell * quarters / 4).max(CELL_LIMITS.0)
 }
 
 /// Why the picture is empty or out of date.
