@@ -20,9 +20,10 @@ const PIXELS_PER_NOTCH: f64 = 24.0;
 impl App {
     /// Acts on one reading of the devices.
     pub fn handle(&mut self, poll: &Poll) {
-        let seconds = std::mem::replace(&mut self.polled, Instant::now()).elapsed().min(LONGEST_STEP);
-        if std::mem::replace(&mut self.size, poll.size) != poll.size {
-            self.shown_at = None;
+        let seconds = std::mem::replace(&mut self.polled_at, Instant::now()).elapsed().min(LONGEST_STEP);
+        // A window that has been resized or raised has parts to fill in.
+        if (self.size, self.is_focused) != (poll.size, poll.focused) {
+            (self.size, self.is_focused, self.shown_at) = (poll.size, poll.focused, None);
         }
         for gesture in self.input.read(poll) {
             self.follow(gesture, poll.size.unwrap_or(self.launch.size), seconds.as_secs_f64());

@@ -30,8 +30,10 @@ use super::{
     studio::{Order, Studio},
 };
 
-/// The devices are read this often, and frames are drawn no more often. A click lasts much longer.
+/// The devices are read this often. A click lasts much longer.
 const TICK: Duration = Duration::from_millis(8);
+/// Frames are drawn no more often than a screen shows them, since showing one can cost more than drawing it.
+const FRAME_INTERVAL: Duration = Duration::from_millis(16);
 /// Whatever moves by itself moves no further than this in a frame, so that slow frames do not skip it.
 const LONGEST_STEP: Duration = Duration::from_millis(100);
 
@@ -49,7 +51,9 @@ pub struct App {
     overlay: Overlay,
     /// `None` while the window has no area.
     size: Option<Size>,
-    polled: Instant,
+    is_focused: bool,
+    polled_at: Instant,
+    advanced_at: Instant,
     is_quitting: bool,
 
     /// The name and size of the model that the studio has.
@@ -94,7 +98,9 @@ impl App {
             recorder: Recorder::default(),
             overlay: Overlay::new(launch.font_scale),
             size: Some(launch.size),
-            polled: Instant::now(),
+            is_focused: false,
+            polled_at: Instant::now(),
+            advanced_at: Instant::now(),
             is_quitting: false,
             model: None,
             work: BTreeMap::new(),
@@ -133,15 +139,14 @@ impl App {
     /// Orders a frame if the view has changed, and the studio is free.
     fn order_frame(&mut self) {
         let (Some((name, _)), Some(size)) = (&self.model, self.size) else { return };
-        let since = self.ordered_at.elapsed();
-        if self.is_drawing || since < TICK {
+        if self.is_drawing || self.ordered_at.elapsed() < FRAME_INTERVAL {
             return;
         }
-        self.ordered_at = Instant::now();
-        self.controls.advance(since.min(LONGEST_STEP).as_secs_f64());
+        let step = std::mem::replace(&mut self.advanced_at, Instant::now()).elapsed().min(LONGEST_STEP);
+        self.controls.advance(step.as_secs_f64());
         let view = self.controls.view(name.clone(), size);
         if self.ordered.as_ref() != Some(&view) {
-            (self.ordered, self.is_drawing) = (Some(view.clone()), true);
+            (self.ordered, self.ordered_at, self.is_drawing) = (Some(view.clone()), Instant::now(), true);
             let spare = self.spare.take();
             self.order(Order::Draw(view, spare));
         }

@@ -8,7 +8,7 @@ use std::{
 
 use anyhow::{Result, ensure};
 
-use super::{App, TICK};
+use super::{App, FRAME_INTERVAL, TICK};
 use crate::viewer::{
     overlay::Tone,
     report::{Frame, Opened, Report, Work},
@@ -23,7 +23,7 @@ impl App {
     /// Fails if the first model cannot be opened.
     pub fn wait(&mut self) -> Result<()> {
         ensure!(!self.threads.iter().any(JoinHandle::is_finished), "the viewer lost one of its threads");
-        let patience = TICK.checked_sub(self.ordered_at.elapsed()).unwrap_or(TICK);
+        let patience = FRAME_INTERVAL.checked_sub(self.ordered_at.elapsed()).unwrap_or(TICK).min(TICK);
         let mut next = self.reports.recv_timeout(patience).ok();
         while let Some(report) = next {
             self.receive(report)?;

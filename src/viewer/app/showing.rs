@@ -12,9 +12,9 @@ use crate::viewer::{
 };
 
 /// A still picture is shown again this often, since the window does not say when it is uncovered.
-const REFRESH: Duration = Duration::from_millis(500);
+const REFRESH: Duration = Duration::from_secs(1);
 /// And this often while a progress bar moves.
-const REFRESH_AT_WORK: Duration = Duration::from_millis(50);
+const REFRESH_AT_WORK: Duration = Duration::from_millis(100);
 /// Work that is over sooner than this is not worth a mention.
 const PATIENCE: Duration = Duration::from_millis(250);
 
@@ -34,8 +34,8 @@ impl App {
 
     /// Whether it is time to [`show`](Self::show) the picture.
     pub fn is_due(&self) -> bool {
-        let refresh = if self.work.is_empty() { REFRESH } else { REFRESH_AT_WORK };
-        self.shown_at.is_none_or(|shown_at| shown_at.elapsed() >= refresh)
+        let refresh = if self.tasks().is_empty() { REFRESH } else { REFRESH_AT_WORK };
+        self.overlay.is_stale() || self.shown_at.is_none_or(|shown_at| shown_at.elapsed() >= refresh)
     }
 
     /// Lends the picture to `present`, with the overlay on it.

@@ -105,6 +105,11 @@ impl Overlay {
         self.notices.add(message, tone);
     }
 
+    /// Whether a notice has outstayed its time.
+    pub fn is_stale(&self) -> bool {
+        self.notices.any_expired()
+    }
+
     /// Takes down errors and warnings that are out of date.
     pub fn forget_trouble(&mut self) {
         self.notices.remove(Tone::Trouble);

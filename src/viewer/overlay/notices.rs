@@ -36,6 +36,10 @@ impl Notices {
         self.0.retain(|&(_, own, _)| own != tone);
     }
 
+    pub fn any_expired(&self) -> bool {
+        self.0.iter().any(|&(.., end)| end <= Instant::now())
+    }
+
     pub fn draw(&mut self, canvas: &mut Canvas<'_>, cell: i32) {
         self.0.retain(|&(.., end)| Instant::now() < end);
         let mut bottom = canvas.size().y - margin(cell).y;
