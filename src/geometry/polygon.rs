@@ -5,16 +5,12 @@
 
 use std::ops::Range;
 
-use fearless_simd::Level;
 use glam::{DVec2, DVec3};
 use rayon::prelude::*;
 use smallvec::SmallVec;
 
-use super::{ClusterRef, DepthPlane, Frame, Grid, Placement, PrimitiveRef, View, culling::Frustum};
-use crate::{
-    scene::{CLUSTER_SIZE, Shape},
-    simd::{dispatch, set_bits},
-};
+use super::{DepthPlane, Frame, Grid, Placement, PrimitiveRef, Projector, View, culling::Frustum};
+use crate::scene::Shape;
 
 /// Places on the screen, with their nearness as z.
 pub(crate) type ScreenCorners = SmallVec<[DVec3; 3]>;
@@ -35,29 +31,27 @@ pub(crate) struct Polygon {
 
 /// Every primitive that may reach the pixels of `grid`, culled and clipped, in the scene's order.
 pub(crate) fn polygons(frame: &Frame<'_>, grid: &Grid) -> Vec<Polygon> {
-    let (frustum, level) = (&Frustum::new(&frame.view, grid), Level::new());
+    let projector = &Projector::new(frame, grid);
     let nodes = (0..frame.scene.nodes().len() as u32).into_par_iter();
     let placed = nodes.filter_map(|node| Some((node, frame.placement(node)?)));
     let of_node = |(node, placement): (u32, Placement)| {
-        let mesh = frame.mesh(node);
-        mesh.cluster_bounds.par_iter().enumerate().flat_map_iter(move |(group, bounds)| {
-            let in_view = dispatch!(level, simd => frustum.in_view(simd, &placement, bounds));
-            set_bits(in_view)
-                .map(move |lane| group * CLUSTER_SIZE + lane)
-                .filter(|&cluster| cluster < mesh.clusters.len())
-                .flat_map(move |cluster| {
-                    let of = ClusterRef { node, cluster: cluster as u32 };
-                    set_bits(mesh.clusters[cluster].lanes)
-                        .map(move |lane| PrimitiveRef { of, lane: lane as u8 })
-                })
-                .filter_map(move |primitive| Polygon::new(frame, frustum, &placement, primitive))
+        (0..frame.mesh(node).cluster_bounds.len()).into_par_iter().flat_map_iter(move |group| {
+            projector
+                .in_view(node, &placement, group)
+                .filter_map(move |name| projector.polygon(&placement, name))
         })
     };
     placed.flat_map(of_node).collect()
 }
 
 impl Polygon {
-    fn new(frame: &Frame<'_>, frustum: &Frustum, placement: &Placement, name: PrimitiveRef) -> Option<Self> {
+    #[inline]
+    pub(super) fn new(
+        frame: &Frame<'_>,
+        frustum: &Frustum,
+        placement: &Placement,
+        name: PrimitiveRef,
+    ) -> Option<Self> {
         let (view, mesh, primitive) = (&frame.view, frame.mesh(name.of.node), frame.primitive(name));
         let (corners, shape) = (placement.exact_corners(&primitive), primitive.shape());
         let [a, b, c] = corners.map(|corner| corner.with_z(view.divisor_and_nearness(corner.z).0));
@@ -81,6 +75,7 @@ impl Polygon {
     }
 
     /// The same with a line or a point replaced by the rectangle that draws it.
+    #[inline]
     pub fn widened(self, view: &View) -> Self {
         if self.shape == Shape::Triangle {
             return self;
@@ -94,6 +89,7 @@ impl Polygon {
     }
 
     /// The ring's edges, each from one corner to the next.
+    #[inline]
     pub fn edges(&self) -> impl Iterator<Item = [DVec3; 2]> {
         let corners = &self.corners;
         (0..corners.len())
@@ -101,6 +97,7 @@ impl Polygon {
     }
 
     /// The least and the greatest x, y and nearness of its corners.
+    #[inline]
     pub fn extent(&self) -> [DVec3; 2] {
         let grow = |[low, high]: [DVec3; 2], corner: &DVec3| [low.min(*corner), high.max(*corner)];
         self.corners.iter().fold([DVec3::INFINITY, DVec3::NEG_INFINITY], grow)
@@ -122,6 +119,7 @@ impl Polygon {
 }
 
 /// The columns, or rows, whose samples lie from `low` up to but not at `high`.
+#[inline]
 pub(crate) fn samples_between(low: f64, high: f64) -> Range<u32> {
     // Rounding up by way of a subtraction avoids a library call on baseline x86-64.
     let first_from = |place: f64| {

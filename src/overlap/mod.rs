@@ -13,4 +13,4 @@ mod rule;
 pub(crate) use block::{Block, Piece};
 pub use counts::OverlapCounts;
 pub(crate) use pieces::{PieceOrder, Settling};
-pub(crate) use rule::Contender;
+pub(crate) use rule::{Contender, TIE, nearness_margin};

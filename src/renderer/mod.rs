@@ -8,6 +8,7 @@
 
 mod painter;
 mod pick;
+mod rival;
 mod settings;
 mod stats;
 mod tile;
@@ -21,7 +22,8 @@ pub use stats::{FrameCounts, FrameStats, StageTimes};
 use self::painter::PainterMethod;
 use crate::{
     geometry::Frame,
-    paint::{Explain, Framebuffer, SampleSums, mark_differences, sample_offsets},
+    methods::{Refusal, Workshop, bsp, octree, raycast, scanline, warnock, zbuffer},
+    paint::{Explain, Framebuffer, SampleSums, Style, mark_differences, sample_offsets},
     scene::{Camera, CameraError, Scene},
 };
 
@@ -34,6 +36,14 @@ pub enum RenderError {
     /// The caller of [`Renderer::render_while`] no longer wanted the frame.
     #[error("the frame was abandoned")]
     Abandoned,
+    /// The method would take too long or too much memory. The painter never refuses.
+    #[error("{method} cannot draw this in reasonable time and memory: {reason}")]
+    Refused {
+        /// The method.
+        method: Method,
+        /// The limit that the frame is past.
+        reason: Refusal,
+    },
 }
 
 /// Draws frames on rayon's current thread pool. It keeps its buffers and each tile's last order, so
@@ -42,6 +52,7 @@ pub enum RenderError {
 pub struct Renderer {
     painter: PainterMethod,
     sums: SampleSums,
+    rivals: Workshop,
 }
 
 impl Renderer {
@@ -75,15 +86,35 @@ impl Renderer {
         for (index, offset) in (0..).zip(sample_offsets(samples)) {
             is_wanted().then_some(()).ok_or(RenderError::Abandoned)?;
             let frame = Frame { view: frame.view.sampled_at(offset), ..frame };
-            match settings.method {
-                Method::Painter => self.painter.draw(&frame, settings, &style, picture, &mut stats),
-            }
+            self.draw((&frame, settings, &style), picture, &mut stats)?;
             let drawn = Instant::now();
             self.sums.add(picture, index, samples);
             stats.times.paint += drawn.elapsed();
         }
         stats.total = start.elapsed();
         Ok(stats)
+    }
+
+    /// Draws one sample of each pixel.
+    fn draw(
+        &mut self,
+        (frame, settings, style): (&Frame<'_>, &Settings, &Style),
+        picture: &mut Framebuffer,
+        stats: &mut FrameStats,
+    ) -> Result<(), RenderError> {
+        let method = match settings.method {
+            Method::Painter => {
+                self.painter.draw(frame, settings, style, picture, stats);
+                return Ok(());
+            }
+            Method::Bsp => bsp::draw,
+            Method::Octree => octree::draw,
+            Method::Scanline => scanline::draw,
+            Method::Warnock => warnock::draw,
+            Method::Raycast => raycast::draw,
+            Method::Zbuffer => zbuffer::draw,
+        };
+        rival::draw(method, &mut self.rivals, (frame, settings, style), picture, stats)
     }
 
     fn render_sort_errors(

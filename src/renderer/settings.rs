@@ -18,6 +18,25 @@ pub enum Method {
     /// Sort by depth, settle the order of pieces with the overlap tests, paint back to front.
     #[default]
     Painter,
+    /// Walk a binary space partitioning tree, built once, back to front.
+    Bsp,
+    /// Walk the cells of an octree, built once, back to front.
+    Octree,
+    /// Settle the spans between the edges that each scan line crosses.
+    Scanline,
+    /// Quarter the picture until each area is simple.
+    Warnock,
+    /// Cast a ray through each sample, into a bounding volume hierarchy.
+    Raycast,
+    /// Keep a depth for each sample. Translucent layers may blend in the wrong order.
+    Zbuffer,
+}
+
+impl Method {
+    /// What its user should be told, if it is not exact.
+    pub fn caveat(self) -> Option<&'static str> {
+        (self == Self::Zbuffer).then_some("zbuffer cannot blend translucent layers in their exact order")
+    }
 }
 
 /// The choices that a frame is drawn with.

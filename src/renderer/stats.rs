@@ -3,6 +3,7 @@
 use std::{ops::AddAssign, time::Duration};
 
 use crate::{
+    methods::MethodCounts,
     overlap::OverlapCounts,
     sort::{Sort, SortCounts},
 };
@@ -14,7 +15,9 @@ pub struct FrameStats {
     pub sort: Sort,
     /// Wall time from the camera to the finished framebuffer.
     pub total: Duration,
-    /// That time by stage.
+    /// What the method's tree took to build. That is part of `total` only in the frame that built it.
+    pub build: Duration,
+    /// The total by stage.
     pub times: StageTimes,
     /// How much work there was.
     pub counts: FrameCounts,
@@ -49,6 +52,8 @@ pub struct FrameCounts {
     pub sort: SortCounts,
     /// What the overlap tests decided.
     pub overlap: OverlapCounts,
+    /// The work of a method other than the painter.
+    pub method: MethodCounts,
 }
 
 impl StageTimes {
@@ -76,9 +81,9 @@ impl StageTimes {
 
 impl FrameCounts {
     /// Each counter's name and value.
-    pub fn named(&self) -> [(&'static str, u64); 12] {
-        let Self { clusters, clusters_hidden, polygons, sort, overlap } = *self;
-        [
+    pub fn named(&self) -> impl Iterator<Item = (&'static str, u64)> + use<> {
+        let Self { clusters, clusters_hidden, polygons, sort, overlap, method } = *self;
+        let painter = [
             ("clusters", clusters),
             ("clusters_hidden", clusters_hidden),
             ("polygons", polygons),
@@ -91,7 +96,8 @@ impl FrameCounts {
             ("by_plane_side", overlap.by_plane_side),
             ("swaps", overlap.swaps),
             ("splits", overlap.splits),
-        ]
+        ];
+        painter.into_iter().chain(method.named())
     }
 }
 
@@ -112,6 +118,7 @@ impl AddAssign for FrameCounts {
         self.polygons += more.polygons;
         self.sort.moves += more.sort.moves;
         self.sort.fallbacks += more.sort.fallbacks;
+        self.method += more.method;
         self.overlap += more.overlap;
     }
 }

@@ -94,7 +94,7 @@ impl<W: Write> Capture<W> {
 }
 
 fn times(stats: &FrameStats) -> impl Iterator<Item = (&'static str, Duration)> {
-    [("total", stats.total)].into_iter().chain(stats.times.named())
+    [("total", stats.total)].into_iter().chain(stats.times.named()).chain([("build", stats.build)])
 }
 
 /// An apostrophe keeps a spreadsheet from taking a name for a formula.

@@ -51,6 +51,8 @@ pub struct Summary {
     pub total_ms: Spread,
     /// The first frame of the warm-up, with whatever is built once.
     pub first_frame_ms: Option<f64>,
+    /// What the method's tree last took to build, if it has one.
+    pub build_ms: Option<f64>,
     /// Each stage's mean time.
     pub stage_ms: BTreeMap<&'static str, f64>,
     /// Each counter's mean for a frame.
@@ -77,8 +79,9 @@ impl Run {
             frames: self.laps.len(),
             total_ms: self.laps.iter().map(|lap| milliseconds(lap.stats.total)).collect(),
             first_frame_ms: self.first_frame.map(milliseconds),
+            build_ms: self.laps.last().map(|lap| milliseconds(lap.stats.build)).filter(|&time| time > 0.0),
             stage_ms: times.named().map(|(name, time)| (name, milliseconds(time) / frames)).into(),
-            counts: counts.named().map(|(name, count)| (name, count as f64 / frames)).into(),
+            counts: counts.named().map(|(name, count)| (name, count as f64 / frames)).collect(),
             wrong_pixels: self.laps.iter().filter_map(|lap| lap.wrong_pixels).reduce(|a, b| a + b),
             refusal: self.refusal.as_ref().map(ToString::to_string),
         }

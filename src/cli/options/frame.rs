@@ -91,7 +91,11 @@ impl FrameOptions {
         if self.sort.len() > 1 || self.method.len() > 1 {
             bail!(Usage("only `bench --compare` takes a list of sorts or methods".into()));
         }
-        Ok(self.first_settings(defaults))
+        let settings = self.first_settings(defaults);
+        if let Some(caveat) = settings.method.caveat().filter(|_| settings.shade != Shade::Id) {
+            crate::cli::console::warn(caveat);
+        }
+        Ok(settings)
     }
 
     /// The same, with the first of several sorts or methods.

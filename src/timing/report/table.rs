@@ -14,13 +14,14 @@ const NO_FIGURE: &str = "-";
 
 type Column = (&'static str, fn(&Summary) -> Option<String>);
 
-const COLUMNS: [Column; 10] = [
+const COLUMNS: [Column; 11] = [
     ("mean ms", |run| Some(time(run.total_ms.mean))),
     ("p50", |run| Some(time(run.total_ms.p50))),
     ("p95", |run| Some(time(run.total_ms.p95))),
     ("p99", |run| Some(time(run.total_ms.p99))),
     ("worst", |run| Some(time(run.total_ms.worst))),
     ("first", |run| run.first_frame_ms.map(time)),
+    ("build", |run| run.build_ms.map(time)),
     ("sort ms", |run| Some(format!("{:.3}", run.stage_ms["sort"]))),
     ("moves", |run| Some(format!("{:.0}", run.counts["moves"]))),
     ("fallbacks", |run| Some(format!("{:.1}", run.counts["fallbacks"]))),
@@ -72,13 +73,14 @@ impl Report<'_> {
         [header].into_iter().chain(rows).collect()
     }
 
-    /// Why figures are missing.
+    /// Why figures are missing, or pixels wrong.
     pub(super) fn remarks(&self) -> Vec<String> {
         let refusals =
             self.runs.iter().filter_map(|run| Some(format!("{}: {}", run.name(), run.refusal.as_ref()?)));
         let stops = (self.scaling.iter())
             .filter_map(|curve| Some(format!("{}'s curve ends: {}", curve.name, curve.stopped.as_ref()?)));
-        refusals.chain(stops).collect()
+        let caveats = self.runs.iter().filter_map(|run| run.settings.method.caveat().map(str::to_owned));
+        refusals.chain(stops).chain(caveats).collect()
     }
 }
 

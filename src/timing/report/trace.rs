@@ -43,7 +43,7 @@ fn slices(track: u32, frame: usize, lap: &Lap) -> Vec<Value> {
     };
     let frame_end = lap.start + lap.stats.total;
     let mut whole = slice("frame", lap.start, frame_end);
-    whole["args"] = json!(BTreeMap::from(lap.stats.counts.named()));
+    whole["args"] = json!(BTreeMap::from_iter(lap.stats.counts.named()));
     whole["args"]["frame"] = frame.into();
     whole["args"]["sort_used"] = lap.stats.sort.to_string().into();
     let (mut slices, mut start) = (vec![whole], lap.start);

@@ -60,6 +60,9 @@ fn summary<'a>(name: &str, counts: Counts, readout: &Readout<'_>, history: &Hist
     for (label, state) in &readout.modes {
         panel.push(Row::Pair(label.to_string(), state.clone(), theme::STATE));
     }
+    if let Some(caveat) = settings.method.caveat() {
+        panel.paragraph(caveat, theme::ALARM);
+    }
     if let Some(explain) = settings.explain {
         panel.paragraph(legend(explain), theme::STATE);
     }
@@ -94,6 +97,15 @@ fn work<'a>(settings: &Settings, stats: &FrameStats) -> Panel<'a> {
         panel.pair("fallbacks", HumanCount(counts.sort.fallbacks));
         panel.push(Row::Heading("Overlap tests".into()));
         decisions(&mut panel, &counts.overlap);
+    } else {
+        panel.push(Row::Heading("Work".into()));
+        panel.pair("polygons", HumanCount(counts.polygons));
+        for (name, count) in counts.method.named().into_iter().filter(|&(_, count)| count > 0) {
+            panel.pair(&name.replace('_', " "), HumanCount(count));
+        }
+        if !stats.build.is_zero() {
+            panel.pair("tree built in", format!("{:.1} ms", stats.build.as_secs_f64() * 1e3));
+        }
     }
     panel
 }
