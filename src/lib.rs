@@ -1,7 +1,9 @@
 //! An exact, fast painter's-algorithm 3D renderer that runs on the CPU alone.
 
 pub mod broad_phase;
+mod budget;
 pub mod demo;
+mod edges;
 mod geometry;
 pub mod load;
 mod methods;
@@ -16,6 +18,8 @@ pub mod sort;
 mod subject;
 pub mod timing;
 
+pub use budget::TooMuchWork;
+pub use edges::Edges;
 pub use geometry::{Cull, DepthKey, GeometrySettings, Section, Size, SizeError};
 pub use glam;
 pub use load::load;

@@ -21,6 +21,8 @@ pub use stats::{FrameCounts, FrameStats, StageTimes};
 
 use self::painter::PainterMethod;
 use crate::{
+    budget::TooMuchWork,
+    edges::EdgeFinder,
     geometry::Frame,
     methods::{Refusal, Workshop, bsp, octree, raycast, scanline, warnock, zbuffer},
     paint::{Explain, Framebuffer, SampleSums, Style, mark_differences, sample_offsets},
@@ -33,6 +35,9 @@ pub enum RenderError {
     /// The camera cannot take a picture.
     #[error(transparent)]
     Camera(#[from] CameraError),
+    /// The scene is past a limit of the method, or of finding edges.
+    #[error(transparent)]
+    TooMuchWork(#[from] TooMuchWork),
     /// The caller of [`Renderer::render_while`] no longer wanted the frame.
     #[error("the frame was abandoned")]
     Abandoned,
@@ -51,6 +56,7 @@ pub enum RenderError {
 #[derive(Debug, Default)]
 pub struct Renderer {
     painter: PainterMethod,
+    edges: EdgeFinder,
     sums: SampleSums,
     rivals: Workshop,
 }
@@ -81,7 +87,8 @@ impl Renderer {
             return self.render_sort_errors(scene, camera, settings, picture);
         }
         let (start, mut stats) = (Instant::now(), FrameStats::default());
-        let frame = settings.frame(scene, camera, picture.size());
+        let outlined = self.edges.outlined(scene, (camera, settings.geometry.section), settings.edges)?;
+        let frame = settings.frame(&outlined, camera, picture.size());
         let (style, samples) = (settings.style(&frame), settings.sample_count());
         for (index, offset) in (0..).zip(sample_offsets(samples)) {
             is_wanted().then_some(()).ok_or(RenderError::Abandoned)?;

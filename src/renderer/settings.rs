@@ -1,6 +1,7 @@
 //! The choices that a frame is drawn with.
 
 use crate::{
+    edges::Edges,
     geometry::{DepthKey, Frame, GeometrySettings, Size, View},
     paint::{Background, Explain, Style},
     scene::{Camera, Scene},
@@ -54,6 +55,8 @@ pub struct Settings {
     pub geometry: GeometrySettings,
     /// How faces are coloured.
     pub shade: Shade,
+    /// Draw silhouettes, creases and the lines where surfaces pierce each other.
+    pub edges: Option<Edges>,
     /// Samples a pixel, from 1 to [`Self::MAX_SAMPLES`]. Id shading always takes one.
     pub samples: u32,
     /// What shows where nothing is drawn.
@@ -99,6 +102,7 @@ impl Default for Settings {
             overlap: true,
             geometry: GeometrySettings::default(),
             shade: Shade::default(),
+            edges: None,
             samples: 1,
             background: Background::default(),
             explain: None,

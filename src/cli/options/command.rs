@@ -2,7 +2,9 @@
 
 use std::{fmt::Display, path::Path};
 
-use impasto::{Camera, GeometrySettings, Settings, Size, Subject, glam::DVec3, scene::Projection};
+use impasto::{
+    Background, Camera, Edges, GeometrySettings, Settings, Size, Subject, glam::DVec3, scene::Projection,
+};
 use itertools::Itertools;
 
 /// The `impasto render` command that draws this view to `output`, quoted for a POSIX shell.
@@ -61,6 +63,13 @@ impl Words {
         }
     }
 
+    fn add_edges(&mut self, edges: Edges) {
+        let (default, written) = (Edges::default(), Background::Colour);
+        self.0.push("--edges".into());
+        self.add_changed("crease-angle", edges.crease_angle, default.crease_angle);
+        self.add_changed("edge-colour", written(edges.colour), written(default.colour));
+    }
+
     fn add_settings(&mut self, settings: &Settings) {
         let default = Settings::default();
         let GeometrySettings { cull, opacity, section, line_width } = settings.geometry;
@@ -73,6 +82,7 @@ impl Words {
         self.add_some("section", section.map(|cut| format!("{}:{}", commas(cut.point), commas(cut.normal))));
         self.add_changed("line-width", line_width, default.geometry.line_width);
         self.add_changed("shade", settings.shade, default.shade);
+        settings.edges.into_iter().for_each(|edges| self.add_edges(edges));
         self.add_changed("aa", settings.samples, default.samples);
         self.add_changed("background", settings.background, default.background);
         self.add_some("explain", settings.explain);

@@ -3,8 +3,8 @@
 use anyhow::{Result, bail};
 use clap::ArgAction;
 use impasto::{
-    Background, Cull, DepthKey, Explain, GeometrySettings, InstructionSet, Method, Section, Settings, Shade,
-    Sort,
+    Background, Cull, DepthKey, Edges, Explain, GeometrySettings, InstructionSet, Method, Section, Settings,
+    Shade, Sort,
 };
 
 use super::values;
@@ -47,6 +47,18 @@ pub struct FrameOptions {
     #[arg(long, value_name = "PIXELS", value_parser = values::line_width, allow_negative_numbers = true)]
     #[arg(default_value_t = GeometrySettings::default().line_width)]
     line_width: f32,
+
+    /// Draw silhouettes, creases and the lines where surfaces pierce each other
+    #[arg(long)]
+    edges: bool,
+
+    /// Faces that meet at a greater angle have a crease; implies --edges [default: 39]
+    #[arg(long, value_name = "DEGREES", value_parser = values::crease_angle, allow_negative_numbers = true)]
+    crease_angle: Option<f64>,
+
+    /// The colour of edges; implies --edges [default: #000000]
+    #[arg(long, value_name = "#RRGGBB", value_parser = values::colour, alias = "edge-color")]
+    edge_colour: Option<[u8; 3]>,
 
     /// How polygons are sorted by depth; bench --compare takes a list [default: auto]
     #[arg(long, value_name = "NAME", value_delimiter = ',', action = ArgAction::Set)]
@@ -108,11 +120,21 @@ impl FrameOptions {
             overlap: self.overlap == Switch::On,
             geometry: GeometrySettings { cull, opacity, section, line_width },
             shade: self.shade.unwrap_or(defaults.shade),
+            edges: self.edges(defaults.edges),
             samples: self.aa.unwrap_or(defaults.samples),
             background: self.background,
             explain: self.explain,
             replay: self.replay,
             instructions: self.instructions,
         }
+    }
+
+    fn edges(&self, default: Option<Edges>) -> Option<Edges> {
+        let is_asked = self.edges || self.crease_angle.is_some() || self.edge_colour.is_some();
+        let usual = default.or(is_asked.then(Edges::default))?;
+        Some(Edges {
+            crease_angle: self.crease_angle.unwrap_or(usual.crease_angle),
+            colour: self.edge_colour.unwrap_or(usual.colour),
+        })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 
-use impasto::{Section, glam::DVec3};
+use impasto::{Background, Section, glam::DVec3};
 
 /// Far above any machine's cores, and far below what would exhaust it.
 const MAX_THREADS: usize = 1024;
@@ -29,6 +29,18 @@ pub fn fov(text: &str) -> Parsed<f64> {
 
 pub fn elevation(text: &str) -> Parsed<f64> {
     number(text, "an angle from -90 to 90 degrees", |value| value.abs() <= 90.0)
+}
+
+pub fn crease_angle(text: &str) -> Parsed<f64> {
+    number(text, "an angle from 0 to 180 degrees", |value| (0.0..=180.0).contains(&value))
+}
+
+/// `#RRGGBB`.
+pub fn colour(text: &str) -> Parsed<[u8; 3]> {
+    match text.parse() {
+        Ok(Background::Colour(colour)) => Ok(colour),
+        _ => Err("expected a colour, #RRGGBB".into()),
+    }
 }
 
 pub fn line_width(text: &str) -> Parsed<f32> {
