@@ -38,7 +38,7 @@ use std::{
     time::Duration,
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Result, anyhow};
 use impasto::{Camera, Settings, Size, Subject, glam::DVec3};
 
 use app::App;
@@ -84,9 +84,9 @@ pub fn run(launch: Launch, host: Arc<dyn Host>) -> Result<()> {
     let (size, background) = (launch.size, launch.settings.background);
     let mut app = App::start(launch, host);
     app.wait_for_model(HEAD_START)?;
-    let window = Window::open(&app.title(), size, background).context(
-        "cannot open a window, so there may be no display; `impasto render MODEL -o picture.png` needs none",
-    )?;
+    let window = Window::open(&app.title(), size, background).map_err(|cause| {
+        anyhow!("no display can show the viewer ({cause}); `impasto render MODEL -o picture.png` needs none")
+    })?;
     let outcome = drive(&mut app, window);
     outcome.and(app.finish())
 }

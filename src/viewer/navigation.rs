@@ -41,17 +41,11 @@ pub struct Navigator {
 }
 
 impl Navigator {
-    /// `camera` must be valid, and upright if `up` is.
+    /// `camera` must be valid. If it leans, its own up is kept instead of `up`, so that no move jolts it.
     pub fn new(camera: Camera, up: DVec3, bounds: Bounds) -> Self {
-        Self {
-            camera,
-            is_walking: false,
-            bounds,
-            up: up.normalize(),
-            pivot: None,
-            home: camera,
-            is_composed: false,
-        }
+        let leans = camera.basis().row(0).dot(up.normalize()).abs() > 1e-6;
+        let up = if leans { camera.up } else { up }.normalize();
+        Self { camera, is_walking: false, bounds, up, pivot: None, home: camera, is_composed: false }
     }
 
     pub fn up(&self) -> DVec3 {
@@ -264,6 +258,14 @@ mod tests {
         navigator.zoom(5.0, DVec2::ZERO, size());
         navigator.frame(size());
         assert!(place(&navigator).abs_diff_eq(start, 1e-6));
+    }
+
+    #[test]
+    fn a_leaning_camera_is_not_jolted_upright() {
+        let camera = Camera::new(DVec3::Z * 9.0, DVec3::ZERO, DVec3::new(0.3, 1.0, 0.0));
+        let mut navigator = Navigator::new(camera, DVec3::Y, Bounds::EMPTY);
+        navigator.rotate(DVec2::splat(1e-6));
+        assert!(navigator.camera.basis().abs_diff_eq(camera.basis(), 1e-5));
     }
 
     #[test]

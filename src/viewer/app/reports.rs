@@ -50,6 +50,7 @@ impl App {
             }
             Report::Opened(outcome) => {
                 self.work.remove(&Work::Loading);
+                self.overlay.forget_trouble();
                 match outcome {
                     Ok(opened) => self.adopt(*opened),
                     Err(error) if self.model.is_none() => return Err(error),
@@ -76,7 +77,6 @@ impl App {
     fn adopt(&mut self, opened: Opened) {
         let Opened { subject, is_reload, counts, navigator, poser } = opened;
         let (controls, bounds) = (&mut self.controls, navigator.bounds);
-        self.overlay.forget_trouble();
         if is_reload {
             controls.navigator.bounds = bounds;
             controls.poser.renew(poser);

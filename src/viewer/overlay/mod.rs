@@ -131,7 +131,7 @@ impl Overlay {
         if !self.is_hidden && help.as_ref().is_none_or(Help::spares_figures) {
             figures::draw(&mut canvas, readout, &self.history, cell);
         }
-        draw_in_middle(&mut canvas, readout, cell);
+        draw_reasons(&mut canvas, readout, cell);
         help.inspect(|help| help.draw(&mut canvas));
         self.notices.draw(&mut canvas, cell);
 
@@ -151,8 +151,8 @@ fn fitted(cell: i32, window: IVec2) -> i32 {
     (cell * quarters / 4).max(CELL_LIMITS.0)
 }
 
-/// Why the picture is empty or out of date.
-fn draw_in_middle(canvas: &mut Canvas<'_>, readout: &Readout<'_>, cell: i32) {
+/// Says why the picture is empty, in its middle, or why it is out of date, at its top.
+fn draw_reasons(canvas: &mut Canvas<'_>, readout: &Readout<'_>, cell: i32) {
     let mut panel = Panel::new(notice_columns(canvas, cell) * 3 / 4);
     if let Some((_, Err(refusal))) = readout.drawn {
         panel.paragraph(&refusal.to_string(), theme::ALARM);
@@ -162,7 +162,9 @@ fn draw_in_middle(canvas: &mut Canvas<'_>, readout: &Readout<'_>, cell: i32) {
         task.share.into_iter().for_each(|share| panel.push(Row::Progress(share)));
     }
     if !panel.is_empty() {
-        panel.draw(canvas, (canvas.size() - panel.size(cell)) / 2, cell);
+        let middle = (canvas.size() - panel.size(cell)) / 2;
+        let has_picture = matches!(readout.drawn, Some((_, Ok(_))));
+        panel.draw(canvas, if has_picture { middle.with_y(margin(cell).y) } else { middle }, cell);
     }
 }
 
