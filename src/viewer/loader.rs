@@ -31,6 +31,13 @@ pub struct Request {
     pub aspect: f64,
 }
 
+impl Request {
+    /// Both as one, so that a held arrow key skips the models that there was no time to open.
+    fn then(self, next: Self) -> Self {
+        Self { steps: self.steps + next.steps, ..next }
+    }
+}
+
 pub struct Loader {
     /// What was asked for last, whether or not it opened.
     arguments: Vec<PathBuf>,
@@ -41,6 +48,9 @@ pub struct Loader {
     host: Arc<dyn Host>,
     reporter: Reporter,
 }
+
+/// A model as it was read, before it is known to be wanted.
+type Version = (Box<Opened>, Wholeness);
 
 /// The signs that a file has been written to its end. Part of an OBJ file is often valid OBJ.
 #[derive(Clone, Copy, Debug)]
@@ -64,21 +74,14 @@ impl Loader {
                 self.reporter.send(Report::Opened(outcome));
             }
             outcome = match requests.recv_timeout(WATCH_INTERVAL) {
-                // A held arrow key skips the models that there was no time to open.
-                Ok(first) => Some(
-                    self.serve(
-                        requests
-                            .try_iter()
-                            .fold(first, |so_far, next| Request { steps: so_far.steps + next.steps, ..next }),
-                    ),
-                ),
+                Ok(first) => Some(self.serve(requests.try_iter().fold(first, Request::then))),
                 Err(RecvTimeoutError::Timeout) => self.follow_save(),
                 Err(RecvTimeoutError::Disconnected) => return,
             };
         }
     }
 
-    fn serve(&mut self, request: Request) -> Result<(Box<Opened>, Wholeness)> {
+    fn serve(&mut self, request: Request) -> Result<Version> {
         self.aspect = request.aspect;
         if request.steps != 0 {
             self.arguments = vec![folder::neighbour(&self.arguments[0], request.steps)?];
@@ -88,7 +91,7 @@ impl Loader {
     }
 
     /// Opens the model again if it was saved, unless it is being written once more.
-    fn follow_save(&mut self) -> Option<Result<(Box<Opened>, Wholeness)>> {
+    fn follow_save(&mut self) -> Option<Result<Version>> {
         self.watch.as_mut()?.was_saved().then_some(())?;
         let read = self.reopen().and_then(|(opened, now)| {
             let before = self.shown.as_ref().filter(|_| opened.is_reload).map_or(now, |&(_, before)| before);
@@ -99,7 +102,7 @@ impl Loader {
         (!self.watch.as_mut()?.is_changing()).then_some(read)
     }
 
-    fn reopen(&mut self) -> Result<(Box<Opened>, Wholeness)> {
+    fn reopen(&mut self) -> Result<Version> {
         let is_stream = |path: &PathBuf| path.as_os_str() == "-" || path.exists() && !path.is_file();
         ensure!(
             !self.arguments.iter().any(is_stream),
@@ -108,7 +111,7 @@ impl Loader {
         self.open()
     }
 
-    fn open(&mut self) -> Result<(Box<Opened>, Wholeness)> {
+    fn open(&mut self) -> Result<Version> {
         self.watch_too(self.arguments.clone());
         let name = Subject::name_of(&self.arguments);
         let progress = |share| self.reporter.send(Report::Progress(Work::Loading, name.clone(), share));
@@ -134,7 +137,7 @@ impl Loader {
         }
     }
 
-    fn accept(&mut self, (opened, wholeness): (Box<Opened>, Wholeness)) -> Box<Opened> {
+    fn accept(&mut self, (opened, wholeness): Version) -> Box<Opened> {
         self.shown = Some((self.arguments.clone(), wholeness));
         opened
     }

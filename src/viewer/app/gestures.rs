@@ -1,10 +1,8 @@
 //! Does what the user asks.
 
-use std::time::Instant;
-
 use impasto::Size;
 
-use super::{App, LONGEST_STEP};
+use super::{App, lap};
 use crate::viewer::{
     input::{Gesture, Key, Poll},
     keys::{self, Action, Change},
@@ -20,13 +18,13 @@ const PIXELS_PER_NOTCH: f64 = 24.0;
 impl App {
     /// Acts on one reading of the devices.
     pub fn handle(&mut self, poll: &Poll) {
-        let seconds = std::mem::replace(&mut self.polled_at, Instant::now()).elapsed().min(LONGEST_STEP);
+        let seconds = lap(&mut self.polled_at);
         // A window that has been resized or raised has parts to fill in.
-        if (self.size, self.is_focused) != (poll.size, poll.focused) {
-            (self.size, self.is_focused, self.shown_at) = (poll.size, poll.focused, None);
+        if self.window != (poll.size, poll.focused) {
+            (self.window, self.shown_at) = ((poll.size, poll.focused), None);
         }
         for gesture in self.input.read(poll) {
-            self.follow(gesture, poll.size.unwrap_or(self.launch.size), seconds.as_secs_f64());
+            self.follow(gesture, poll.size.unwrap_or(self.launch.size), seconds);
         }
         self.order_frame();
     }
@@ -55,8 +53,8 @@ impl App {
             Gesture::Wheel { notches, at } => navigator.zoom(notches, at, size),
             Gesture::Walk(pace) => navigator.walk(pace, seconds),
             Gesture::Click(at) => {
-                if let Some((view, _)) = &self.drawn {
-                    self.order(Order::Pick(view.clone(), at));
+                if let Some((view, _)) = &self.frames.drawn {
+                    self.crew.order(Order::Pick(view.clone(), at));
                 }
             }
         }
@@ -88,13 +86,13 @@ impl App {
                 };
                 self.announce(outcome);
                 // A recording starts with the view as it stands.
-                self.ordered = None;
+                self.frames.renew();
             }
-            Action::Step(steps) => _ = self.requests.send(Request { steps, aspect: size.aspect() }),
+            Action::Step(steps) => self.crew.request(Request { steps, aspect: size.aspect() }),
             Action::Reload => self.act(Action::Step(0), size),
             Action::Export(export) => {
-                if let Some((name, _)) = &self.model {
-                    self.order(Order::Export(self.controls.view(name.clone(), size), export));
+                if let Some(view) = self.view() {
+                    self.crew.order(Order::Export(view, export));
                     self.exports_pending += 1;
                 }
             }

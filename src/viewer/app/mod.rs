@@ -1,117 +1,82 @@
 //! The state of the window's thread. It takes polls in and gives pictures out, and never waits for long.
 
+mod crew;
+mod frames;
 mod gestures;
 mod reports;
 mod showing;
 
 use std::{
     collections::BTreeMap,
-    sync::{
-        Arc,
-        mpsc::{self, Receiver, Sender},
-    },
-    thread::{self, JoinHandle},
+    mem,
+    sync::Arc,
     time::{Duration, Instant},
 };
 
 use anyhow::Result;
-use impasto::{FrameStats, Framebuffer, RenderError, Size, demo, scene::Counts};
+use impasto::{Size, Subject, demo, scene::Counts};
 
+use self::{crew::Crew, frames::Frames};
 use super::{
     Host, Launch,
     controls::{Controls, View},
     folder,
     input::Input,
-    loader::{Loader, Request},
     overlay::{Overlay, Tone},
     pick::Pick,
     recorder::Recorder,
-    report::{Report, Reporter, Work},
-    studio::{Order, Studio},
+    report::Work,
 };
 
-/// The devices are read this often. A click lasts much longer.
-const TICK: Duration = Duration::from_millis(8);
-/// Frames are drawn no more often than a screen shows them, since showing one can cost more than drawing it.
-const FRAME_INTERVAL: Duration = Duration::from_millis(16);
-/// Whatever moves by itself moves no further than this in a frame, so that slow frames do not skip it.
+/// Nothing moves further in one go than it would in this time, so that a slow frame skips nothing.
 const LONGEST_STEP: Duration = Duration::from_millis(100);
 
 pub struct App {
     launch: Launch,
     host: Arc<dyn Host>,
-    orders: Sender<Order>,
-    requests: Sender<Request>,
-    reports: Receiver<Report>,
-    threads: [JoinHandle<()>; 2],
-
+    crew: Crew,
     input: Input,
     controls: Controls,
+    frames: Frames,
     recorder: Recorder,
     overlay: Overlay,
-    /// `None` while the window has no area.
-    size: Option<Size>,
-    is_focused: bool,
-    polled_at: Instant,
-    advanced_at: Instant,
-    is_quitting: bool,
 
+    /// The window's size while it has any, and whether it has the focus.
+    window: (Option<Size>, bool),
     /// The name and size of the model that the studio has.
     model: Option<(Arc<str>, Counts)>,
+    pick: Option<Pick>,
     /// What is under way on the other threads: a name, the share that is done, and when it began.
     work: BTreeMap<Work, (String, f32, Instant)>,
     exports_pending: usize,
-    /// The view that was ordered last.
-    ordered: Option<View>,
-    /// When that was.
-    ordered_at: Instant,
-    is_drawing: bool,
+    is_quitting: bool,
 
-    picture: Framebuffer,
-    /// What `picture` shows, and what came of drawing it.
-    drawn: Option<(View, Result<FrameStats, RenderError>)>,
-    spare: Option<Framebuffer>,
-    pick: Option<Pick>,
+    polled_at: Instant,
+    advanced_at: Instant,
     /// When the window was given a picture, unless there has been news since.
     shown_at: Option<Instant>,
 }
 
 impl App {
-    /// Starts the other threads, and with them the loading of the first model.
     pub fn start(mut launch: Launch, host: Arc<dyn Host>) -> Self {
         if launch.models.is_empty() {
             launch.models.push(folder::demo_argument(demo::DEFAULT));
         }
-        let (reporter, reports) = mpsc::channel();
-        let (orders, order_queue) = mpsc::channel();
-        let (requests, request_queue) = mpsc::channel();
-        let reporter = Reporter(reporter);
-        let loader = Loader::new(&launch, host.clone(), reporter.clone());
-        let studio = Studio { launch: launch.clone(), host: host.clone(), orders: order_queue, reporter };
         Self {
-            orders,
-            requests,
-            reports,
-            threads: [thread::spawn(move || loader.run(&request_queue)), thread::spawn(|| studio.run())],
+            crew: Crew::start(&launch, &host),
             input: Input::default(),
             controls: Controls::new(launch.settings),
+            frames: Frames::new(launch.size, launch.settings.background),
             recorder: Recorder::default(),
             overlay: Overlay::new(launch.font_scale),
-            size: Some(launch.size),
-            is_focused: false,
-            polled_at: Instant::now(),
-            advanced_at: Instant::now(),
-            is_quitting: false,
+            window: (Some(launch.size), false),
             model: None,
+            pick: None,
             work: BTreeMap::new(),
             exports_pending: 0,
-            ordered: None,
-            ordered_at: Instant::now(),
-            is_drawing: false,
-            picture: showing::blank(launch.size, launch.settings.background),
-            drawn: None,
-            spare: None,
-            pick: None,
+            is_quitting: false,
+            polled_at: Instant::now(),
+            advanced_at: Instant::now(),
             shown_at: None,
             launch,
             host,
@@ -130,31 +95,25 @@ impl App {
         while self.exports_pending > 0 {
             self.wait()?;
         }
-        [timings, cameras]
-            .into_iter()
-            .flatten()
-            .try_for_each(|saved| saved.map(|message| self.host.say(&message)))
+        for saved in [timings, cameras].into_iter().flatten() {
+            self.host.say(&saved?);
+        }
+        Ok(())
     }
 
-    /// Orders a frame if the view has changed, and the studio is free.
+    /// Moves the scene on, and orders a frame if the view has changed and the studio is free.
     fn order_frame(&mut self) {
-        let (Some((name, _)), Some(size)) = (&self.model, self.size) else { return };
-        if self.is_drawing || self.ordered_at.elapsed() < FRAME_INTERVAL {
-            return;
-        }
-        let step = std::mem::replace(&mut self.advanced_at, Instant::now()).elapsed().min(LONGEST_STEP);
-        self.controls.advance(step.as_secs_f64());
-        let view = self.controls.view(name.clone(), size);
-        if self.ordered.as_ref() != Some(&view) {
-            (self.ordered, self.ordered_at, self.is_drawing) = (Some(view.clone()), Instant::now(), true);
-            let spare = self.spare.take();
-            self.order(Order::Draw(view, spare));
+        if self.frames.is_ready() {
+            self.controls.advance(lap(&mut self.advanced_at));
+            if let Some(order) = self.view().and_then(|view| self.frames.order(view)) {
+                self.crew.order(order);
+            }
         }
     }
 
-    /// [`Self::wait`] notices if the studio has gone.
-    fn order(&self, order: Order) {
-        _ = self.orders.send(order);
+    /// What the window should show, if it has a model and room for it.
+    fn view(&self) -> Option<View> {
+        Some(self.controls.view(self.model.as_ref()?.0.clone(), self.window.0?))
     }
 
     /// Tells the user on the overlay and on the terminal.
@@ -168,7 +127,12 @@ impl App {
     }
 
     fn name(&self) -> String {
-        let asked_for = || impasto::Subject::name_of(&self.launch.models);
+        let asked_for = || Subject::name_of(&self.launch.models);
         self.model.as_ref().map_or_else(asked_for, |(name, _)| name.to_string())
     }
+}
+
+/// The seconds since `last`, which becomes now.
+fn lap(last: &mut Instant) -> f64 {
+    mem::replace(last, Instant::now()).elapsed().min(LONGEST_STEP).as_secs_f64()
 }

@@ -1,20 +1,18 @@
 //! Takes in what the other threads have done.
 
-use std::{
-    mem,
-    thread::JoinHandle,
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
-use super::{App, FRAME_INTERVAL, TICK};
+use super::App;
 use crate::viewer::{
     overlay::Tone,
     report::{Frame, Opened, Report, Work},
     studio::Order,
 };
 
+/// The devices are read this often. A click lasts much longer.
+const TICK: Duration = Duration::from_millis(8);
 /// A model's warnings all go to the terminal, and this many to the overlay.
 const WARNINGS_SHOWN: usize = 3;
 
@@ -22,14 +20,8 @@ impl App {
     /// Sleeps until there is a report or it is time to read the devices.
     /// Fails if the first model cannot be opened.
     pub fn wait(&mut self) -> Result<()> {
-        ensure!(!self.threads.iter().any(JoinHandle::is_finished), "the viewer lost one of its threads");
-        let patience = FRAME_INTERVAL.checked_sub(self.ordered_at.elapsed()).unwrap_or(TICK).min(TICK);
-        let mut next = self.reports.recv_timeout(patience).ok();
-        while let Some(report) = next {
-            self.receive(report)?;
-            next = self.reports.try_recv().ok();
-        }
-        Ok(())
+        let patience = self.frames.delay().unwrap_or(TICK).min(TICK);
+        self.crew.reports(patience)?.into_iter().try_for_each(|report| self.receive(report))
     }
 
     /// Waits a little for the first model.
@@ -58,7 +50,7 @@ impl App {
                 }
             }
             Report::Drawn(frame) => self.take_frame(*frame)?,
-            Report::Refined(picture) => self.picture = picture,
+            Report::Refined(picture) => self.frames.picture = picture,
             Report::Picked(pick) => {
                 self.controls.navigator.set_pivot(pick.as_ref().map(|pick| pick.point));
                 pick.iter().for_each(|pick| self.host.say(&pick.to_string()));
@@ -95,24 +87,23 @@ impl App {
                 self.overlay.notify(warning, Tone::Trouble);
             }
         }
-        (self.model, self.ordered, self.pick) = (Some((subject.name().into(), counts)), None, None);
-        self.order(Order::Open(Box::new(subject)));
+        (self.model, self.pick) = (Some((subject.name().into(), counts)), None);
+        self.frames.renew();
+        self.crew.order(Order::Open(Box::new(subject)));
     }
 
-    fn take_frame(&mut self, Frame { view, picture, outcome }: Frame) -> Result<()> {
+    fn take_frame(&mut self, frame: Frame) -> Result<()> {
         // Only now is it sure that the run will not fail, and leave an older capture emptied.
         if let Some(path) = self.launch.timings.take() {
             self.recorder.capture_to(&path)?;
         }
-        self.is_drawing = false;
-        self.spare = Some(mem::replace(&mut self.picture, picture));
-        if let Ok(stats) = &outcome {
+        if let Ok(stats) = &frame.outcome {
             self.overlay.history.push(stats);
-            if let Err(error) = self.recorder.record(&view, stats) {
+            if let Err(error) = self.recorder.record(&frame.view, stats) {
                 self.announce(Err(error));
             }
         }
-        self.drawn = Some((view, outcome));
+        self.frames.take(frame);
         Ok(())
     }
 }

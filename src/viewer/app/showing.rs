@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use impasto::{Background, Framebuffer, Method, Size};
+use impasto::{Framebuffer, Method};
 
 use super::App;
 use crate::viewer::{
@@ -23,7 +23,7 @@ impl App {
     pub fn title(&self) -> String {
         let settings = &self.controls.settings;
         let mut title = self.name().replace(char::is_control, " ");
-        title += if self.drawn.is_none() { " (loading)" } else { "" };
+        title += if self.frames.drawn.is_none() { " (loading)" } else { "" };
         title += &format!(" - sort: {}", settings.sort);
         title += if settings.overlap { "" } else { ", overlap: off" };
         if settings.method != Method::default() {
@@ -40,8 +40,8 @@ impl App {
 
     /// Lends the picture to `present`, with the overlay on it.
     pub fn show<T>(&mut self, present: impl FnOnce(&Framebuffer) -> T) -> T {
-        if let Some(size) = self.size.filter(|&size| self.drawn.is_none() && size != self.picture.size()) {
-            self.picture = blank(size, self.controls.settings.background);
+        if let (Some(size), _) = self.window {
+            self.frames.cover(size, self.controls.settings.background);
         }
         self.shown_at = Some(Instant::now());
         let (tasks, modes) = (self.tasks(), self.modes());
@@ -49,23 +49,23 @@ impl App {
         let readout = Readout {
             model: self.model.as_ref().map(|(name, counts)| (&**name, *counts)),
             settings: &self.controls.settings,
-            drawn: self.drawn.as_ref(),
+            drawn: self.frames.drawn.as_ref(),
             pick: self.pick.as_ref(),
             tasks,
             modes,
             help,
         };
-        self.overlay.over(&mut self.picture, &readout, present)
+        self.overlay.over(&mut self.frames.picture, &readout, present)
     }
 
     fn tasks(&self) -> Vec<Task> {
-        let is_noticeable = |since: &Instant| self.drawn.is_none() || since.elapsed() > PATIENCE;
+        let is_noticeable = |since: &Instant| self.frames.drawn.is_none() || since.elapsed() > PATIENCE;
         let work = self.work.iter().filter(|(_, (.., since))| is_noticeable(since));
         let mut tasks: Vec<_> = work
             .map(|(work, (name, share, _))| Task { label: format!("{work:?} {name}"), share: Some(*share) })
             .collect();
-        let waited = self.ordered_at.elapsed();
-        if self.is_drawing && waited > 2 * PATIENCE && !self.work.contains_key(&Work::Exporting) {
+        let waited = self.frames.drawing_for().unwrap_or_default();
+        if waited > 2 * PATIENCE && !self.work.contains_key(&Work::Exporting) {
             tasks.push(Task { label: format!("Drawing, {:.0} s", waited.as_secs_f32()), share: None });
         }
         tasks
@@ -86,11 +86,4 @@ impl App {
         let on = modes.into_iter().filter(|&(is_on, ..)| is_on);
         on.filter_map(|(_, label, action)| Some((label, self.state(action)?))).collect()
     }
-}
-
-/// What the window shows until the first frame.
-pub fn blank(size: Size, background: Background) -> Framebuffer {
-    let mut picture = Framebuffer::new(size);
-    picture.pixels_mut().fill(background.pixel());
-    picture
 }

@@ -1,6 +1,7 @@
 //! The panel of figures: the model, the sort, the frame's time by stage, and what the tests decided.
 
-use impasto::{Explain, FrameStats, Method, OverlapCounts, Settings, Sort, scene::Counts};
+use clap::ValueEnum;
+use impasto::{FrameStats, Method, OverlapCounts, Settings, Sort, scene::Counts};
 use indicatif::HumanCount;
 
 use super::{
@@ -63,8 +64,8 @@ fn summary<'a>(name: &str, counts: Counts, readout: &Readout<'_>, history: &Hist
     if let Some(caveat) = settings.method.caveat() {
         panel.paragraph(caveat, theme::ALARM);
     }
-    if let Some(explain) = settings.explain {
-        panel.paragraph(legend(explain), theme::STATE);
+    if let Some(explain) = settings.explain.and_then(|explain| explain.to_possible_value()) {
+        panel.paragraph(&explain.get_help().map(ToString::to_string).unwrap_or_default(), theme::STATE);
     }
     if let Some(share) = settings.replay {
         panel.push(Row::Bar {
@@ -132,13 +133,4 @@ fn size_in_words(counts: Counts) -> String {
     let kinds = [(counts.points, "points"), (counts.lines, "lines"), (counts.triangles, "triangles")];
     let (count, kind) = kinds.into_iter().max_by_key(|&(count, _)| count).unwrap_or_default();
     format!("{} {}", HumanCount(count), if count == 1 { kind.trim_end_matches('s') } else { kind })
-}
-
-fn legend(explain: Explain) -> &'static str {
-    match explain {
-        Explain::Order => "Paint order: blue is first, yellow last",
-        Explain::Overdraw => "Overdraw: blue is once, yellow eight times or more",
-        Explain::Repairs => "Repairs: swaps in amber, splits in magenta",
-        Explain::SortErrors => "In red: what the sort alone gets wrong",
-    }
 }
