@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use impasto::{
-    Camera, Explain, Section, Settings, Size,
+    Camera, Edges, Explain, Section, Settings, Size,
     glam::{DVec2, DVec3},
     scene::{Bounds, Projection},
 };
@@ -46,6 +46,8 @@ pub struct Controls {
     is_replaying: bool,
     has_grid: bool,
     has_wireframe: bool,
+    /// How edges are drawn, whenever they are.
+    edge_style: Edges,
 }
 
 impl Controls {
@@ -59,6 +61,7 @@ impl Controls {
             is_replaying: false,
             has_grid: false,
             has_wireframe: false,
+            edge_style: settings.edges.unwrap_or_default(),
         }
     }
 
@@ -102,6 +105,7 @@ impl Controls {
                 settings.geometry.opacity = after(Some(settings.geometry.opacity), &OPACITIES).unwrap_or(1.0);
             }
             Change::Cull => settings.geometry.cull = next(settings.geometry.cull),
+            Change::Edges => settings.edges = settings.edges.xor(Some(self.edge_style)),
             Change::Wireframe => self.has_wireframe ^= true,
             Change::Grid => self.has_grid ^= true,
             Change::Section => self.next_section(),
@@ -146,6 +150,7 @@ impl Controls {
             Change::Shade => settings.shade.to_string(),
             Change::Opacity => settings.geometry.opacity.to_string(),
             Change::Cull => settings.geometry.cull.to_string(),
+            Change::Edges => on_or_off(settings.edges.is_some()),
             Change::Wireframe => on_or_off(self.has_wireframe),
             Change::Grid => or_off(self.grid().map(|grid| format!("every {}", figure(grid.spacing())))),
             Change::Section => or_off(section.map(|cut| axis_name(cut.normal.abs()).into())),

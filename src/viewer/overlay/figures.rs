@@ -49,9 +49,12 @@ fn summary<'a>(name: &str, counts: Counts, readout: &Readout<'_>, history: &Hist
         panel.push(Row::Figure(figure, format!("{total:.2} ms")));
     }
     panel.pair("method", settings.method);
-    let sort = match (settings.sort, stats) {
-        (Sort::Auto, Some(stats)) => format!("auto → {}", stats.sort),
-        (chosen, _) => chosen.to_string(),
+    let sort = match readout.drawn {
+        _ if settings.method != Method::Painter => format!("{} (unused)", settings.sort),
+        Some((view, Ok(stats))) if view.settings.sort == Sort::Auto && settings.sort == Sort::Auto => {
+            format!("auto → {}", stats.sort)
+        }
+        _ => settings.sort.to_string(),
     };
     panel.push(Row::Pair("sort".into(), sort, theme::ACCENT));
     if !settings.overlap {
@@ -102,7 +105,7 @@ fn work<'a>(settings: &Settings, stats: &FrameStats) -> Panel<'a> {
         panel.push(Row::Heading("Work".into()));
         panel.pair("polygons", HumanCount(counts.polygons));
         for (name, count) in counts.method.named().into_iter().filter(|&(_, count)| count > 0) {
-            panel.pair(&name.replace('_', " "), HumanCount(count));
+            panel.pair(name.replace('_', " "), HumanCount(count));
         }
         if !stats.build.is_zero() {
             panel.pair("tree built in", format!("{:.1} ms", stats.build.as_secs_f64() * 1e3));
