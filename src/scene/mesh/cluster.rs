@@ -3,9 +3,10 @@
 //! Corners are not indexed: transforming a vertex again for each triangle costs less than gathering
 //! it, and gives the same bits each time, so meshes stay watertight.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 
 use super::Shape;
+use crate::scene::Bounds;
 
 /// Primitives in a cluster: one for each lane of the widest vector.
 pub(crate) const CLUSTER_SIZE: usize = 16;
@@ -16,12 +17,6 @@ pub(crate) const NORMAL_BITS: u32 = 10;
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(64))]
 pub(crate) struct Lanes<T>(pub [T; CLUSTER_SIZE]);
-
-impl<T> Lanes<T> {
-    pub fn from_fn(lane: impl FnMut(usize) -> T) -> Self {
-        Self(std::array::from_fn(lane))
-    }
-}
 
 /// What the primitives of a cluster share.
 #[derive(Clone, Copy, Debug)]
@@ -46,34 +41,40 @@ pub(crate) struct ClusterBounds {
 }
 
 impl ClusterBounds {
-    /// Sets one lane from its cluster's corners and unit normals.
+    /// Sets one lane from its cluster's corners and unit normals, and gives that cluster's box.
     pub fn enclose(
         &mut self,
         lane: usize,
-        points: impl Iterator<Item = Vec3>,
-        normals: impl Iterator<Item = Vec3> + Clone,
-    ) {
-        let (low, high) = points.fold((Vec3::MAX, Vec3::MIN), |(low, high), p| (low.min(p), high.max(p)));
+        corners: impl Iterator<Item = [Vec3A; 3]>,
+        normals: impl Iterator<Item = Vec3A> + Clone,
+    ) -> Bounds {
+        let (low, high) = corners.fold((Vec3A::MAX, Vec3A::MIN), |(low, high), [a, b, c]| {
+            (low.min(a.min(b).min(c)), high.max(a.max(b).max(c)))
+        });
         let centre = low.midpoint(high);
         let half_size = (high - centre).max(centre - low);
-        let axis = normals.clone().sum::<Vec3>().normalize_or_zero();
+        let axis = normals.clone().sum::<Vec3A>().normalize_or_zero();
         let cosine =
-            normals.filter(|&n| n != Vec3::ZERO).map(|n| n.dot(axis)).reduce(f32::min).unwrap_or(0.0);
+            normals.filter(|&n| n != Vec3A::ZERO).map(|n| n.dot(axis)).reduce(f32::min).unwrap_or(0.0);
         self.cone_sine.0[lane] = if cosine > 0.0 { (1.0001 - cosine * cosine).sqrt() } else { 2.0 };
         for index in 0..3 {
             self.centre[index].0[lane] = centre[index];
             self.half_size[index].0[lane] = half_size[index];
             self.cone_axis[index].0[lane] = axis[index];
         }
+        Bounds { min: low.as_dvec3(), max: high.as_dvec3() }
     }
 }
 
 const NORMAL_SCALE: f32 = ((1 << (NORMAL_BITS - 1)) - 1) as f32;
 
-pub(super) fn pack_normal(normal: Vec3) -> u32 {
-    // Rounding by way of a positive number avoids a library call on baseline x86-64.
-    let field = |value: f32| ((value * NORMAL_SCALE + 1024.5) as u32) & ((1 << NORMAL_BITS) - 1);
-    field(normal.x) | field(normal.y) << NORMAL_BITS | field(normal.z) << (2 * NORMAL_BITS)
+#[inline(always)]
+pub(super) fn pack_normal(normal: Vec3A) -> u32 {
+    // Adding this leaves the rounded value, in two's complement, in a float's low bits.
+    const ROUNDER: f32 = (3 << 22) as f32;
+    let [x, y, z] = (normal * NORMAL_SCALE + ROUNDER).to_array();
+    let field = |value: f32| value.to_bits() & ((1 << NORMAL_BITS) - 1);
+    field(x) | field(y) << NORMAL_BITS | field(z) << (2 * NORMAL_BITS)
 }
 
 pub(super) fn unpack_normal(packed: u32) -> Vec3 {

@@ -1,6 +1,6 @@
 //! A mesh as a file or a program states it.
 
-use glam::{DVec3, Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec3A};
 
 use crate::scene::Material;
 
@@ -73,6 +73,7 @@ impl MeshData {
     /// The smoothing group of faces that are smoothed wherever they meet at a shallow angle.
     pub const BY_CREASE: u32 = u32::MAX;
 
+    #[inline(always)]
     pub(super) fn shape(&self, primitive: usize) -> Shape {
         match self.corners[primitive] {
             [_, Self::NONE, _] => Shape::Point,
@@ -82,38 +83,46 @@ impl MeshData {
     }
 
     /// The primitive's position indices, with a line's or a point's last one repeated.
+    #[inline(always)]
     pub(super) fn vertices(&self, primitive: usize) -> [usize; 3] {
         let [a, b, c] = self.corners[primitive];
         let b = if b == Self::NONE { a } else { b };
         [a as usize, b as usize, if c == Self::NONE { b } else { c } as usize]
     }
 
-    pub(super) fn points(&self, primitive: usize) -> [Vec3; 3] {
-        self.vertices(primitive).map(|vertex| self.positions[vertex])
+    #[inline(always)]
+    pub(super) fn points(&self, primitive: usize) -> [Vec3A; 3] {
+        let [a, b, c] = self.vertices(primitive);
+        [self.positions[a].into(), self.positions[b].into(), self.positions[c].into()]
     }
 
-    /// Points out of the front, and is twice the area long.
-    pub(super) fn area_normal(&self, primitive: usize) -> DVec3 {
-        let [a, b, c] = self.points(primitive).map(|point| point.as_dvec3());
-        (b - a).cross(c - a)
+    /// Primitives share a cluster only if this is the same for them. Lines and points sort last.
+    #[inline(always)]
+    pub(super) fn batch(&self, primitive: usize) -> (Shape, u32) {
+        (self.shape(primitive), self.material(primitive))
     }
 
+    #[inline(always)]
     pub(super) fn material(&self, primitive: usize) -> u32 {
         self.material_of.get(primitive).map_or(0, |&index| index.min(self.materials.len() as u32))
     }
 
+    #[inline(always)]
     pub(super) fn face(&self, primitive: usize) -> u32 {
         self.face_of.get(primitive).copied().unwrap_or(primitive as u32)
     }
 
+    #[inline(always)]
     pub(super) fn smoothing(&self, primitive: usize) -> u32 {
         self.smoothing_of.get(primitive).copied().unwrap_or(Self::BY_CREASE)
     }
 
-    pub(super) fn stated_normal(&self, primitive: usize, corner: usize) -> Option<Vec3> {
-        self.normals.get(self.corner_normals.get(primitive)?[corner] as usize)?.try_normalize()
+    #[inline(always)]
+    pub(super) fn stated_normal(&self, primitive: usize, corner: usize) -> Option<Vec3A> {
+        Vec3A::from(*self.normals.get(self.corner_normals.get(primitive)?[corner] as usize)?).try_normalize()
     }
 
+    #[inline(always)]
     pub(super) fn uv(&self, primitive: usize, corner: usize) -> Vec2 {
         let stated = self.corner_uvs.get(primitive).and_then(|uvs| self.uvs.get(uvs[corner] as usize));
         stated.copied().filter(|uv| uv.is_finite()).unwrap_or_default()
@@ -121,6 +130,17 @@ impl MeshData {
 }
 
 /// The same for equal positions, whatever the sign of their zeros.
+#[inline(always)]
 pub(super) fn position_key(position: Vec3) -> [u32; 3] {
-    (position + 0.0).to_array().map(f32::to_bits)
+    bytemuck::cast(position + 0.0)
+}
+
+/// A hash of [`position_key`] that is good in its high bits.
+#[inline(always)]
+pub(super) fn position_hash(position: Vec3) -> u64 {
+    /// 2⁶⁴ over the golden ratio.
+    const SCATTER: u64 = 0x9e37_79b9_7f4a_7c15;
+    let mix = |value: u64| (value ^ value >> 32).wrapping_mul(SCATTER);
+    let [x, y, z] = position_key(position);
+    mix(mix(u64::from(x) << 32 | u64::from(y)) ^ u64::from(z))
 }

@@ -4,6 +4,7 @@ mod build;
 mod cluster;
 mod clustering;
 mod data;
+mod fans;
 mod normals;
 mod twins;
 
@@ -160,9 +161,4 @@ impl std::iter::Sum for Counts {
             points: sum.points + more.points,
         })
     }
-}
-
-/// Primitives share a cluster only if this is the same for them. Lines and points sort last.
-fn batch(data: &MeshData, primitive: u32) -> (Shape, u32) {
-    (data.shape(primitive as usize), data.material(primitive as usize))
 }

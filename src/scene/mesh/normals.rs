@@ -1,118 +1,129 @@
 //! Corner normals: the stated ones, or else the area-weighted mean of the faces smoothed together.
 
-use glam::Vec3;
-use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use super::data::{MeshData, Shape, position_key};
+use arrayvec::ArrayVec;
+use glam::{Vec3A, Vec4};
+use rayon::prelude::*;
+
+use super::{
+    cluster::pack_normal,
+    data::{MeshData, Shape},
+    fans::Fans,
+};
 
 /// The cosine of 40°. A 12-sided prism looks round, and an octagonal one keeps its edges.
 const CREASE_COSINE: f32 = 0.766;
+/// The cosine of half that: faces this near to their mean have no crease between them.
+const HALF_CREASE_COSINE: f32 = 0.94;
 /// Around the hub of a larger fan the faces are sampled, which keeps the work linear.
 const MOST_NEIGHBOURS: usize = 64;
 
-/// Each primitive's unit normal and area.
+/// A primitive's unit normal, then twice its area. Both are zero if it has no area.
 #[derive(Clone, Copy)]
-pub(super) struct Facet {
-    pub normal: Vec3,
-    area: f32,
+pub(super) struct Facet(Vec4);
+
+/// A face as one of its corners sees it.
+#[derive(Clone, Copy)]
+struct Neighbour {
+    normal: Vec3A,
+    weighted: Vec3A,
+    group: u32,
 }
 
-pub(super) struct Normals<'a> {
-    data: &'a MeshData,
-    pub facets: Vec<Facet>,
-    /// Empty if every normal is stated.
-    fans: Fans,
+/// A packed normal for each corner, or nothing at all if none has to be smoothed. Each is written
+/// once, by whichever thread has its fan.
+pub(super) struct Smoothed(Vec<AtomicU32>);
+
+impl Facet {
+    #[inline]
+    pub fn new(data: &MeshData, primitive: usize) -> Self {
+        let [a, b, c] = data.points(primitive);
+        let across = (b.as_dvec3() - a.as_dvec3()).cross(c.as_dvec3() - a.as_dvec3());
+        let area = across.length();
+        Self(if area > 0.0 { (across * area.recip()).as_vec3().extend(area as f32) } else { Vec4::ZERO })
+    }
+
+    #[inline(always)]
+    pub fn normal(self) -> Vec3A {
+        Vec3A::from_vec4(self.0)
+    }
 }
 
-/// The triangles around each position. Equal positions count as one, so seams do not show.
-#[derive(Default)]
-struct Fans {
-    fan_of_vertex: Vec<u32>,
-    starts: Vec<u32>,
-    triangles: Vec<u32>,
-}
-
-impl<'a> Normals<'a> {
-    pub fn new(data: &'a MeshData) -> Self {
-        let primitives = || (0..data.corners.len()).into_par_iter();
-        let facet = |primitive| {
-            let (normal, area) = data.area_normal(primitive).normalize_and_length();
-            Facet { normal: if area > 0.0 { normal.as_vec3() } else { Vec3::ZERO }, area: area as f32 }
-        };
-        let needs_fans = |primitive| {
+impl Smoothed {
+    pub fn new(data: &MeshData, facets: &[Facet]) -> Self {
+        let is_needed = |primitive| {
             data.shape(primitive) == Shape::Triangle
                 && data.smoothing(primitive) != MeshData::FLAT
                 && (0..3).any(|corner| data.stated_normal(primitive, corner).is_none())
         };
-        let (fans, facets) = rayon::join(
-            || if primitives().any(needs_fans) { Fans::new(data) } else { Fans::default() },
-            || primitives().map(facet).collect(),
-        );
-        Self { data, facets, fans }
+        if !(0..facets.len()).into_par_iter().any(is_needed) {
+            return Self(Vec::new());
+        }
+        let fans = Fans::new(data);
+        let normals = Self((0..3 * facets.len()).into_par_iter().map(|_| AtomicU32::new(0)).collect());
+        fans.par_iter().for_each(|fan| normals.smooth(fan, data, facets));
+        normals
     }
 
-    /// Unit normals on the front of a triangle, whichever side the file put them.
-    pub fn of(&self, triangle: usize) -> [Vec3; 3] {
-        let normals = [0, 1, 2].map(|corner| {
-            self.data.stated_normal(triangle, corner).unwrap_or_else(|| self.smoothed(triangle, corner))
-        });
-        let behind = normals.iter().sum::<Vec3>().dot(self.facets[triangle].normal) < 0.0;
-        if behind { normals.map(|normal| -normal) } else { normals }
+    /// Packed unit normals on the front of a triangle, whichever side the file put them.
+    #[inline]
+    pub fn or_stated(&self, triangle: usize, data: &MeshData, facet: Facet) -> [u32; 3] {
+        let stated = |corner| data.stated_normal(triangle, corner);
+        let stated = [stated(0), stated(1), stated(2)];
+        let is_behind = stated.iter().flatten().sum::<Vec3A>().dot(facet.normal()) < 0.0;
+        let normal = |corner: usize| match (stated[corner], self.0.get(3 * triangle + corner)) {
+            (Some(normal), _) => pack_normal(if is_behind { -normal } else { normal }),
+            (None, Some(smoothed)) => smoothed.load(Relaxed),
+            (None, None) => pack_normal(facet.normal()),
+        };
+        [normal(0), normal(1), normal(2)]
     }
 
-    fn smoothed(&self, triangle: usize, corner: usize) -> Vec3 {
-        let (own, group) = (self.facets[triangle].normal, self.data.smoothing(triangle));
-        if group == MeshData::FLAT {
-            return own;
+    fn smooth(&self, fan: &[u32], data: &MeshData, facets: &[Facet]) {
+        let sample = || fan.iter().step_by(1 + fan.len() / MOST_NEIGHBOURS);
+        // Weights relative to the largest face stay in range whatever the model's scale.
+        let largest =
+            sample().fold(f32::MIN_POSITIVE, |most, &corner| most.max(facets[corner as usize / 3].0.w));
+        let neighbour = |&corner: &u32| {
+            let (facet, group) = (facets[corner as usize / 3], data.smoothing(corner as usize / 3));
+            Neighbour { normal: facet.normal(), weighted: facet.normal() * (facet.0.w / largest), group }
+        };
+        let mut neighbours = ArrayVec::<Neighbour, MOST_NEIGHBOURS>::new();
+        neighbours.extend(sample().map(neighbour));
+        if neighbours.len() == fan.len()
+            && let Some(normal) = shared_normal(&neighbours)
+        {
+            let packed = pack_normal(normal);
+            return fan.iter().for_each(|&corner| self.0[corner as usize].store(packed, Relaxed));
         }
-        let fan = self.fans.around(self.data.corners[triangle][corner]);
-        let mut sum = glam::DVec3::ZERO;
-        for &other in fan.iter().step_by(fan.len().div_ceil(MOST_NEIGHBOURS)) {
-            let facet = self.facets[other as usize];
-            let joins = self.data.smoothing(other as usize) == group
-                && (group != MeshData::BY_CREASE || facet.normal.dot(own) > CREASE_COSINE);
-            sum += (facet.normal * if joins { facet.area } else { 0.0 }).as_dvec3();
+        for corner in fan {
+            self.0[*corner as usize].store(pack_normal(neighbour(corner).normal_among(&neighbours)), Relaxed);
         }
-        sum.try_normalize().map_or(own, |normal| normal.as_vec3())
     }
 }
 
-impl Fans {
-    fn new(data: &MeshData) -> Self {
-        let mut fans = FxHashMap::with_capacity_and_hasher(data.positions.len(), Default::default());
-        let fan_of = |&position| {
-            let next = fans.len() as u32;
-            *fans.entry(position_key(position)).or_insert(next)
+/// The one normal of a fan that is smooth all round, as most are.
+#[inline]
+fn shared_normal(fan: &[Neighbour]) -> Option<Vec3A> {
+    let group = fan.first()?.group;
+    let mean = fan.iter().map(|face| face.weighted).sum::<Vec3A>().try_normalize()?;
+    let least = if group == MeshData::BY_CREASE { HALF_CREASE_COSINE } else { 0.0 };
+    let joins = |all, face: &Neighbour| all & (face.group == group) & (face.normal.dot(mean) > least);
+    fan.iter().fold(group != MeshData::FLAT, joins).then_some(mean)
+}
+
+impl Neighbour {
+    #[inline]
+    fn normal_among(self, fan: &[Self]) -> Vec3A {
+        if self.group == MeshData::FLAT {
+            return self.normal;
+        }
+        let least = Vec3A::splat(if self.group == MeshData::BY_CREASE { CREASE_COSINE } else { f32::MIN });
+        let share = |face: &Self| {
+            Vec3A::select(face.normal.dot_into_vec(self.normal).cmpgt(least), face.weighted, Vec3A::ZERO)
         };
-        let fan_of_vertex: Vec<u32> = data.positions.iter().map(fan_of).collect();
-        let mut starts = vec![0; fans.len() + 1];
-        drop(fans);
-
-        let triangles =
-            || data.corners.iter().enumerate().filter(|(_, corners)| corners[2] != MeshData::NONE);
-        for &vertex in triangles().flat_map(|(_, corners)| corners) {
-            starts[fan_of_vertex[vertex as usize] as usize] += 1;
-        }
-        let mut total = 0;
-        for start in &mut starts {
-            total += *start;
-            *start = total;
-        }
-        // Filling each fan from its end leaves its start behind.
-        let mut members = vec![0; total as usize];
-        for (triangle, corners) in triangles() {
-            for &vertex in corners {
-                let start = &mut starts[fan_of_vertex[vertex as usize] as usize];
-                *start -= 1;
-                members[*start as usize] = triangle as u32;
-            }
-        }
-        Self { fan_of_vertex, starts, triangles: members }
-    }
-
-    fn around(&self, vertex: u32) -> &[u32] {
-        let fan = self.fan_of_vertex[vertex as usize] as usize;
-        &self.triangles[self.starts[fan] as usize..self.starts[fan + 1] as usize]
+        let sum: Vec3A = fan.iter().filter(|face| face.group == self.group).map(share).sum();
+        sum.try_normalize().filter(|mean| mean.dot(self.normal) > 0.0).unwrap_or(self.normal)
     }
 }
