@@ -92,6 +92,15 @@ macro_rules! three {
 }
 pub(crate) use three;
 
+/// The same for four: a loop that is always unrolled, so that its arrays can stay in registers.
+macro_rules! four {
+    ($index:ident => $value:expr) => {{
+        let [first, second, third] = $crate::simd::three!($index => $value);
+        [first, second, third, { let $index: usize = 3; $value }]
+    }};
+}
+pub(crate) use four;
+
 /// The places of a mask's set bits, lowest first.
 #[inline(always)]
 pub(crate) fn set_bits(mask: impl Into<u64>) -> impl Iterator<Item = usize> {
@@ -101,6 +110,26 @@ pub(crate) fn set_bits(mask: impl Into<u64>) -> impl Iterator<Item = usize> {
         left &= left.wrapping_sub(1);
         bit
     })
+}
+
+/// Asks for the cache lines of a value that will soon be read. Any address will do: this is a hint.
+#[inline(always)]
+pub(crate) fn prefetch<T>(value: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    for offset in (0..size_of::<T>()).step_by(size_of::<Lanes<u32>>()) {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn line(_sse2: Sse2, address: *const i8) {
+                _mm_prefetch::<_MM_HINT_T0>(address);
+            }
+        );
+        if let Some(sse2) = Level::baseline().as_sse2() {
+            line(sse2, value.cast::<i8>().wrapping_add(offset));
+        }
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = value;
 }
 
 /// A mask as one bit a lane.

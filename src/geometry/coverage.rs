@@ -27,16 +27,6 @@ pub(crate) struct Outlines {
     rects: Lanes<i32>,
 }
 
-/// The edges of one triangle, in one tile.
-#[derive(Clone, Copy)]
-pub(crate) struct Outline<S: Simd> {
-    per_column: [i32; 3],
-    per_row: [i32; 3],
-    at_corner: [i32; 3],
-    /// What each edge gains from a strip's first lane to each of the others.
-    across_strip: [Ints<S>; 3],
-}
-
 /// The samples of a tile that sixteen bounding rectangles hold.
 pub(crate) struct SampleRects<S: Simd> {
     /// The first and the last.
@@ -116,51 +106,38 @@ impl Outlines {
         BlockRect(self.rects.0[lane] as u32).blocks()
     }
 
+    /// The samples that a triangle covers in one block.
     #[inline(always)]
-    pub fn outline<S: Simd>(&self, simd: S, lane: usize) -> Outline<S> {
+    pub fn samples<S: Simd>(&self, simd: S, lane: usize, block: usize) -> u64 {
+        let ((left, top), x, y): (_, Ints<S>, Ints<S>) =
+            (block_corner(block), STRIP_X.load(simd), STRIP_Y.load(simd));
+        self.inside(lane, [[x + left, y + top]; 3], 1)
+    }
+
+    /// The blocks that no edge of a triangle rules out, and those that it covers whole.
+    #[inline(always)]
+    pub fn touched_and_filled<S: Simd>(&self, simd: S, lane: usize) -> (u64, u64) {
         let (x, y): (Ints<S>, Ints<S>) = (STRIP_X.load(simd), STRIP_Y.load(simd));
-        let per_column = three!(edge => self.per_column[edge].0[lane]);
-        let per_row = three!(edge => self.per_row[edge].0[lane]);
-        Outline {
-            per_column,
-            per_row,
-            at_corner: three!(edge => self.at_corner[edge].0[lane]),
-            across_strip: three!(edge => x * per_column[edge] + y * per_row[edge]),
-        }
-    }
-}
-
-impl<S: Simd> Outline<S> {
-    /// The samples that it covers in one block.
-    #[inline(always)]
-    pub fn samples(&self, block: usize) -> u64 {
-        let (x, y) = block_corner(block);
-        self.cells_inside(three!(edge => self.value(edge, x, y)), 1)
+        let (side, last) = (BLOCK_SIDE as i32, BLOCK_SIDE as i32 - 1);
+        // The corner of a block where each edge is greatest; it is least at the opposite one.
+        let best = three!(edge => [&self.per_column, &self.per_row].map(|gains| i32::from(gains[edge].0[lane] > 0) * last));
+        let touched =
+            self.inside(lane, three!(edge => [x * side + best[edge][0], y * side + best[edge][1]]), side);
+        let worst = three!(edge => [x * side + (last - best[edge][0]), y * side + (last - best[edge][1])]);
+        (touched, self.inside(lane, worst, side))
     }
 
-    /// The blocks that no edge rules out, and those that it covers whole.
+    /// Which of 8×8 samples, `spacing` apart, are inside. Each edge is given its first strip of them.
     #[inline(always)]
-    pub fn touched_and_filled(&self) -> (u64, u64) {
-        let last = BLOCK_SIDE as i32 - 1;
-        let best = three!(edge => (i32::from(self.per_column[edge] > 0) * last, i32::from(self.per_row[edge] > 0) * last));
-        let at_best = three!(edge => self.value(edge, best[edge].0, best[edge].1));
-        let at_worst = three!(edge => self.value(edge, last - best[edge].0, last - best[edge].1));
-        (self.cells_inside(at_best, BLOCK_SIDE as i32), self.cells_inside(at_worst, BLOCK_SIDE as i32))
-    }
-
-    #[inline(always)]
-    fn value(&self, edge: usize, x: i32, y: i32) -> i32 {
-        self.at_corner[edge] + self.per_column[edge] * x + self.per_row[edge] * y
-    }
-
-    /// Which of 8×8 samples, `spacing` apart, are inside, given each edge's value at the first.
-    #[inline(always)]
-    fn cells_inside(&self, at_first: [i32; 3], spacing: i32) -> u64 {
-        let mut values = three!(edge => (self.across_strip[edge] << spacing.ilog2()) + at_first[edge]);
+    fn inside<S: Simd>(&self, lane: usize, first: [[Ints<S>; 2]; 3], spacing: i32) -> u64 {
+        let per_row = three!(edge => Ints::splat(first[0][0].simd, self.per_row[edge].0[lane]));
+        let mut values = three!(edge => {
+            first[edge][0] * self.per_column[edge].0[lane] + first[edge][1] * per_row[edge] + self.at_corner[edge].0[lane]
+        });
         let mut outside = 0;
         for strip in 0..STRIPS {
             outside |= u64::from(bits((values[0] | values[1] | values[2]).simd_lt(0))) << (16 * strip);
-            values = three!(edge => values[edge] + self.per_row[edge] * 2 * spacing);
+            values = three!(edge => values[edge] + (per_row[edge] << (2 * spacing).ilog2()));
         }
         !outside
     }

@@ -43,6 +43,7 @@ pub(super) struct Footprints {
     /// The first and last column and row of samples, counted from the grid's corner.
     pub columns: [Lanes<i32>; 2],
     pub rows: [Lanes<i32>; 2],
+    /// The nearness of the nearest corner of each box.
     pub nearness: Lanes<f32>,
 }
 

@@ -1,7 +1,7 @@
 //! Transform, cull, clip, project and cover.
 //!
 //! [`View`] defines the spaces. [`Bins`] culls clusters and hands them to tiles, where a [`Batch`]
-//! sets them up as polygons whose [`Outline`]s give coverage masks.
+//! sets them up as polygons whose outlines give coverage masks.
 
 mod binning;
 mod clip;
@@ -20,7 +20,6 @@ mod tile;
 mod view;
 
 pub(crate) use binning::{Bins, Visit};
-pub(crate) use coverage::Outline;
 pub(crate) use frame::{ClusterRef, Frame, PrimitiveRef};
 pub(crate) use packs::{Pack, Packs, PolygonId};
 pub(crate) use placement::Placement;

@@ -32,7 +32,7 @@ pub enum DepthKey {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Polygons {
     pub outlines: Outlines,
-    /// The nearness of each one's nearest and farthest corner.
+    /// The nearness of each one's nearest corner, with its margin, and of its farthest.
     pub near: Lanes<f32>,
     pub far: Lanes<f32>,
     /// The bits of the depth to sort by, which order as the depths do.
@@ -55,6 +55,8 @@ pub(crate) struct SetUp<'a> {
     pub key: DepthKey,
     /// Polygons with a lesser key are left out.
     pub least_key: f32,
+    /// By shape, what to multiply the greatest nearness by, to allow for ties.
+    pub margins: [f32; 3],
 }
 
 /// The polygons of some visits. Its storage outlasts [`Self::clear`].
@@ -95,7 +97,7 @@ impl Batch {
         visit: &Visit,
         packs: &mut Packs,
     ) {
-        let SetUp { frame, bins, key, least_key } = *set_up;
+        let SetUp { frame, bins, key, least_key, margins } = *set_up;
         let (mesh, placement) = (frame.mesh(visit.of.node), packs.enter(frame, visit.of.node));
         let cluster = &mesh.clusters[visit.of.cluster as usize];
         let corners = bins.corners(simd, visit, mesh, placement);
@@ -108,13 +110,14 @@ impl Batch {
         if lanes == 0 {
             return;
         }
+        mesh.prefetch_attributes(visit.of.cluster as usize);
         if self.len == self.storage.len() {
             self.storage.push(Polygons::default());
         }
         let polygons = &mut self.storage[self.len];
         self.len += 1;
         polygons.outlines.set(&triangles, facing.clockwise, &rects, tile);
-        polygons.near = Lanes::of(greatest(triangles.nearness));
+        polygons.near = Lanes::of(greatest(triangles.nearness) * margins[cluster.shape as usize]);
         polygons.far = Lanes::of(least(triangles.nearness));
         polygons.keys = Lanes::of(keys.to_bits());
         polygons.lanes = lanes;

@@ -3,9 +3,9 @@
 //! Lists run from the near end to the far end, and are painted from the far end. Polygons arrive
 //! nearest first, so a new piece usually belongs at the far end, or is hidden and dropped.
 
-use arrayvec::ArrayVec;
+use std::hint::select_unpredictable;
 
-use super::OverlapCounts;
+use super::{OverlapCounts, stack::Stack};
 use crate::geometry::{CELLS, PolygonId};
 
 /// A polygon's samples in one block.
@@ -24,6 +24,7 @@ pub(super) trait PlaneSide {
 }
 
 #[derive(Debug, Default)]
+#[repr(C)]
 pub(crate) struct Block {
     /// The samples of all opaque pieces.
     covered: u64,
@@ -38,14 +39,14 @@ pub(crate) struct Block {
     /// For each translucent piece, the least `far` up to it.
     glass_farthest: Vec<f32>,
     /// Each shows in a sample at least, but for one that has just arrived.
-    opaque: ArrayVec<Piece, { CELLS + 1 }>,
+    opaque: Stack<Piece, { CELLS + 1 }>,
 }
 
 impl Block {
     #[inline(always)]
     pub fn clear(&mut self) {
         (self.covered, self.farthest, self.repairs, self.glazed) = (0, f32::INFINITY, [0; 2], 0);
-        self.opaque.clear();
+        self.opaque.truncate(0);
         self.glass.clear();
         self.glass_farthest.clear();
     }
@@ -70,21 +71,19 @@ impl Block {
     /// Whatever has less nearness than this is hidden in the whole block.
     #[inline(always)]
     pub fn horizon(&self) -> f32 {
-        if self.covered == u64::MAX { self.farthest } else { 0.0 }
+        select_unpredictable(self.covered == u64::MAX, self.farthest, 0.0)
     }
 
     /// Puts a piece behind all others, untested.
     #[inline(always)]
     pub fn lay_behind(&mut self, piece: Piece, is_opaque: bool) {
         let shown = piece.mask & !self.covered;
-        if shown == 0 {
-            return;
-        }
         if is_opaque {
-            self.opaque.push(piece);
+            self.opaque.push_if(shown != 0, piece);
             self.covered |= piece.mask;
-            self.farthest = self.farthest.min(piece.far);
-        } else {
+            self.farthest =
+                select_unpredictable((shown != 0) & (piece.far < self.farthest), piece.far, self.farthest);
+        } else if shown != 0 {
             self.glass.push(Piece { mask: shown, ..piece });
         }
     }
@@ -104,8 +103,7 @@ impl Block {
         // What lies behind an opaque piece is dropped, so a split leaves one part.
         let mask = won | (piece.mask & !self.covered);
         self.count_repair(won, mask == piece.mask, counts);
-        self.opaque.insert(place, Piece { mask, ..piece });
-        self.drop_hidden();
+        self.insert_opaque(place, Piece { mask, ..piece });
     }
 
     /// Finds a translucent piece's place, or the places of its parts.
@@ -176,16 +174,21 @@ impl Block {
         (won, place)
     }
 
-    /// Drops the opaque pieces that nearer ones paint over entirely.
+    /// Inserts a piece, and drops those behind it that are now painted over entirely.
     #[inline(always)]
-    fn drop_hidden(&mut self) {
-        let (mut covered, mut farthest, mut kept) = (0, f32::INFINITY, 0);
+    fn insert_opaque(&mut self, place: usize, piece: Piece) {
+        let (mut covered, mut farthest, mut kept, mut carried) = (0, f32::INFINITY, 0, piece);
+        self.opaque.push_if(true, piece);
         for index in 0..self.opaque.len() {
-            let piece = self.opaque[index];
+            let piece = if index < place {
+                self.opaque[index]
+            } else {
+                std::mem::replace(&mut carried, self.opaque[index])
+            };
             let shows = piece.mask & !covered != 0;
             self.opaque[kept] = piece;
             kept += usize::from(shows);
-            farthest = farthest.min(if shows { piece.far } else { f32::INFINITY });
+            farthest = select_unpredictable(shows & (piece.far < farthest), piece.far, farthest);
             covered |= piece.mask;
         }
         self.opaque.truncate(kept);

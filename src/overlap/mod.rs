@@ -9,6 +9,7 @@ mod contenders;
 mod counts;
 mod pieces;
 mod rule;
+mod stack;
 
 pub(crate) use block::{Block, Piece};
 pub use counts::OverlapCounts;

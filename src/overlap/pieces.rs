@@ -1,6 +1,7 @@
 //! Cuts a tile's polygons into pieces, and keeps each block's in order.
 
 use fearless_simd::prelude::*;
+use fearless_simd_macros::simd;
 use glam::{DVec2, IVec2};
 
 use super::{
@@ -8,17 +9,18 @@ use super::{
     block::PlaneSide,
     contenders::{Contenders, on_cells},
     rule::nearness_margin,
+    stack::Stack,
 };
 use crate::{
-    geometry::{
-        BLOCK_SIDE, CELLS, Frame, Outline, Packs, PolygonId, Polygons, STRIPS, Tile, Visit, block_corner,
-    },
+    geometry::{BLOCK_SIDE, CELLS, Frame, Packs, PolygonId, Polygons, STRIPS, Tile, Visit, block_corner},
     scene::{Lanes, Shape},
     simd::{Floats, bits, set_bits},
 };
 
 /// A polygon that reaches more blocks than this repays a look at each block's edges and depths first.
-const MOST_BLOCKS_UNSURVEYED: u32 = 4;
+const MOST_BLOCKS_UNSURVEYED: u32 = 8;
+/// How many pieces wait to be placed together. More would act on staler horizons.
+const WAITING_PIECES: usize = 128;
 
 /// What settling a tile's polygons needs.
 #[derive(Clone, Copy)]
@@ -26,6 +28,7 @@ pub(crate) struct Settling<'a> {
     pub frame: &'a Frame<'a>,
     pub packs: &'a Packs,
     pub tile: Tile,
+    pub batch: &'a [Polygons],
     /// If not, each polygon goes behind those before it.
     pub is_tested: bool,
 }
@@ -37,6 +40,9 @@ pub(crate) struct PieceOrder {
     /// Each block's [`Block::horizon`], laid out for vectors.
     horizons: [Lanes<f32>; STRIPS],
     contenders: Contenders,
+    /// Blocks that small polygons may cover, each polygon by its place in the batch.
+    candidates: Stack<(PolygonId, u8), WAITING_PIECES>,
+    waiting: Stack<(Piece, u8), { WAITING_PIECES + 1 }>,
     pub counts: OverlapCounts,
 }
 
@@ -55,6 +61,8 @@ impl Default for PieceOrder {
             blocks: Box::new(std::array::from_fn(|_| Block::default())),
             horizons: Default::default(),
             contenders: Contenders::default(),
+            candidates: Stack::default(),
+            waiting: Stack::default(),
             counts: OverlapCounts::default(),
         }
     }
@@ -79,53 +87,72 @@ impl PieceOrder {
         visit.rect.blocks() & self.open_to(simd, &[Floats::splat(simd, near); STRIPS]) == 0
     }
 
-    /// Puts the pieces of one polygon in their places.
-    #[inline(always)]
-    pub fn settle<S: Simd>(&mut self, simd: S, settling: &Settling<'_>, polygons: &Polygons, lane: usize) {
-        let whole = Piece {
-            mask: u64::MAX,
-            polygon: PolygonId::new(polygons.pack, lane),
-            near: polygons.near.0[lane] * nearness_margin(&settling.frame.view, polygons.shape),
-            far: polygons.far.0[lane],
-        };
-        let blocks =
-            polygons.outlines.blocks(lane) & self.open_to(simd, &[Floats::splat(simd, whole.near); STRIPS]);
-        if blocks == 0 {
-            self.counts.by_depth_extent += 1;
-            return;
-        }
-        let outline = polygons.outlines.outline(simd, lane);
-        if blocks.count_ones() > MOST_BLOCKS_UNSURVEYED {
-            return self.settle_large(simd, settling, polygons, whole, &outline, blocks);
-        }
-        for block in set_bits(blocks) {
-            self.place(
-                simd,
-                settling,
-                block,
-                Piece { mask: outline.samples(block), ..whole },
-                polygons.is_opaque,
-            );
-        }
-    }
-
-    /// Gives each piece the depths of its own block, and skips the blocks that the edges rule out.
-    #[inline(always)]
-    fn settle_large<S: Simd>(
+    /// Puts the pieces of some polygons in their places. Each is named by its place in the batch, and
+    /// all are opaque or none is.
+    ///
+    /// What happens to a small polygon cannot be predicted, so small ones go through each step
+    /// together, in loops that do not branch on them.
+    #[simd]
+    pub fn settle<S: Simd>(
         &mut self,
         simd: S,
         settling: &Settling<'_>,
-        polygons: &Polygons,
-        whole: Piece,
-        outline: &Outline<S>,
-        blocks: u64,
+        sorted: &[PolygonId],
+        is_opaque: bool,
     ) {
-        let (touched, filled) = outline.touched_and_filled();
-        let margin = nearness_margin(&settling.frame.view, polygons.shape);
+        for &polygon in sorted {
+            let polygons = &settling.batch[polygon.pack()];
+            let near = Floats::splat(simd, polygons.near.0[polygon.lane()]);
+            let mut blocks = polygons.outlines.blocks(polygon.lane()) & self.open_to(simd, &[near; STRIPS]);
+            self.counts.by_depth_extent += u64::from(blocks == 0);
+            let is_large = blocks.count_ones() > MOST_BLOCKS_UNSURVEYED;
+            if is_large || self.candidates.room() <= MOST_BLOCKS_UNSURVEYED as usize {
+                self.cut_candidates(simd, settling);
+                if is_large && self.waiting.room() <= CELLS || !is_large {
+                    self.place_waiting(simd, settling, is_opaque);
+                }
+            }
+            if is_large {
+                self.cut_large(simd, settling, polygon, blocks);
+                self.place_waiting(simd, settling, is_opaque);
+                continue;
+            }
+            loop {
+                for _ in 0..4 {
+                    self.candidates.push_if(blocks != 0, (polygon, blocks.trailing_zeros() as u8));
+                    blocks &= blocks.wrapping_sub(1);
+                }
+                if blocks == 0 {
+                    break;
+                }
+            }
+        }
+        self.cut_candidates(simd, settling);
+        self.place_waiting(simd, settling, is_opaque);
+    }
+
+    /// Finds the masks of the candidates.
+    #[inline(always)]
+    fn cut_candidates<S: Simd>(&mut self, simd: S, settling: &Settling<'_>) {
+        for &(polygon, block) in self.candidates.iter() {
+            let (polygons, lane) = (&settling.batch[polygon.pack()], polygon.lane());
+            let mask = polygons.outlines.samples(simd, lane, block.into());
+            self.waiting.push_if(mask != 0, (Piece { mask, ..Piece::whole(polygons, lane) }, block));
+        }
+        self.candidates.truncate(0);
+    }
+
+    /// Skips the blocks that the edges rule out, and gives each piece the depths of its own block.
+    #[inline(always)]
+    fn cut_large<S: Simd>(&mut self, simd: S, settling: &Settling<'_>, polygon: PolygonId, blocks: u64) {
+        let (polygons, lane) = (&settling.batch[polygon.pack()], polygon.lane());
+        let whole = Piece::whole(polygons, lane);
+        let (touched, filled) = polygons.outlines.touched_and_filled(simd, lane);
         let (mut near, mut far) =
             ([Floats::splat(simd, whole.near); STRIPS], [Floats::splat(simd, whole.far); STRIPS]);
         if polygons.shape == Shape::Triangle && blocks & touched != 0 {
             let plane = self.contenders.plane(settling.frame, settling.packs, whole.polygon);
+            let margin = nearness_margin(&settling.frame.view, Shape::Triangle);
             // Samples span seven pixels; the eighth covers snapping and rounding.
             let (side, middle) =
                 (BLOCK_SIDE as f64, settling.tile.first_sample() + (BLOCK_SIDE - 1) as f64 / 2.0);
@@ -135,44 +162,44 @@ impl PieceOrder {
                 far[strip] = (middle - spread).min(whole.near / margin).max(whole.far);
             }
         }
-        let (open, near, far) = (self.open_to(simd, &near), near.map(Lanes::of), far.map(Lanes::of));
-        for block in set_bits(blocks & touched & open) {
-            let mask = if filled >> block & 1 == 1 { u64::MAX } else { outline.samples(block) };
+        let (open, near, far) = (blocks & self.open_to(simd, &near), near.map(Lanes::of), far.map(Lanes::of));
+        let piece = |block: usize, mask| {
             let (strip, lane) = (block / 16 % STRIPS, block % 16);
-            let piece = Piece { mask, near: near[strip].0[lane], far: far[strip].0[lane], ..whole };
-            self.place(simd, settling, block, piece, polygons.is_opaque);
+            (Piece { mask, near: near[strip].0[lane], far: far[strip].0[lane], ..whole }, block as u8)
+        };
+        for block in set_bits(open & touched & !filled) {
+            let mask = polygons.outlines.samples(simd, lane, block);
+            self.waiting.push_if(mask != 0, piece(block, mask));
+        }
+        for block in set_bits(open & filled) {
+            self.waiting.push_if(true, piece(block, u64::MAX));
         }
     }
 
-    #[inline(always)]
-    fn place<S: Simd>(
-        &mut self,
-        simd: S,
-        settling: &Settling<'_>,
-        index: usize,
-        piece: Piece,
-        is_opaque: bool,
-    ) {
-        if piece.mask == 0 {
-            return;
+    #[simd]
+    fn place_waiting<S: Simd>(&mut self, simd: S, settling: &Settling<'_>, is_opaque: bool) {
+        let mut counts = OverlapCounts::default();
+        for &(piece, index) in self.waiting.iter() {
+            let index = usize::from(index) % CELLS;
+            let block = &mut self.blocks[index];
+            let doubt = &mut Doubt {
+                simd,
+                settling,
+                contenders: &mut self.contenders,
+                polygon: piece.polygon,
+                block: index,
+            };
+            if !settling.is_tested {
+                block.lay_behind(piece, is_opaque);
+            } else if is_opaque {
+                block.settle_opaque(piece, doubt, &mut counts);
+                self.horizons[index / 16].0[index % 16] = block.horizon();
+            } else {
+                block.settle_glass(piece, doubt, &mut counts);
+            }
         }
-        let (index, counts) = (index % CELLS, &mut self.counts);
-        let block = &mut self.blocks[index];
-        let doubt = &mut Doubt {
-            simd,
-            settling,
-            contenders: &mut self.contenders,
-            polygon: piece.polygon,
-            block: index,
-        };
-        if !settling.is_tested {
-            block.lay_behind(piece, is_opaque);
-        } else if is_opaque {
-            block.settle_opaque(piece, doubt, counts);
-            self.horizons[index / 16].0[index % 16] = block.horizon();
-        } else {
-            block.settle_glass(piece, doubt, counts);
-        }
+        self.counts += counts;
+        self.waiting.truncate(0);
     }
 
     /// The blocks in which something of the given nearness might show.
@@ -183,6 +210,15 @@ impl PieceOrder {
             open |= u64::from(bits(near.simd_ge(horizon.load::<S, Floats<S>>(simd)))) << (16 * strip);
         }
         open
+    }
+}
+
+impl Piece {
+    /// What all the pieces of a polygon start from.
+    #[inline(always)]
+    fn whole(polygons: &Polygons, lane: usize) -> Self {
+        let polygon = PolygonId::new(polygons.pack, lane);
+        Self { mask: u64::MAX, polygon, near: polygons.near.0[lane], far: polygons.far.0[lane] }
     }
 }
 

@@ -1,126 +1,106 @@
 //! Hands each tile its own part of the framebuffer.
 
-use std::{slice::ChunksMut, sync::Mutex};
+use std::{ops::RangeFrom, slice, sync::Mutex};
 
 use arrayvec::ArrayVec;
-use fearless_simd::{prelude::*, u32x8};
-
+use fearless_simd::prelude::*;
 use rayon::prelude::*;
+use smallvec::SmallVec;
 
-use super::Framebuffer;
+use super::{Framebuffer, TilePixels};
 use crate::{
-    geometry::{BLOCK_SIDE, TILE_SIDE, block_corner},
-    simd::{Words, set_bits},
+    geometry::{Grid, TILE_SIDE},
+    simd::{Words, four},
 };
+
+/// With more threads than this, a frame allocates its list of regions.
+const USUAL_THREADS: usize = 16;
 
 /// One tile's rows of the framebuffer.
 pub(crate) struct Canvas<'a> {
     rows: ArrayVec<&'a mut [u32], TILE_SIDE>,
 }
 
-/// The canvases of a framebuffer, in the order of its grid's tiles.
-struct Canvases<'a> {
-    rows_below: ChunksMut<'a, u32>,
+/// The tiles that are left of some rows of tiles, each with its number and what it keeps.
+struct Region<'a, T> {
+    rows_below: slice::ChunksMut<'a, u32>,
     /// What is left of the present row of tiles.
     remainders: ArrayVec<&'a mut [u32], TILE_SIDE>,
+    kept: std::iter::Zip<RangeFrom<usize>, slice::IterMut<'a, T>>,
 }
 
-/// A whole tile's pixels, in the nearest cache.
-#[derive(Debug)]
-#[repr(align(64))]
-pub(crate) struct TilePixels([[u32; TILE_SIDE]; TILE_SIDE]);
-
-/// Draws every tile in parallel. Each thread has a worker, and takes the next tile whenever it is free;
-/// each tile comes with the next of `items`.
-pub(crate) fn for_each_canvas<W: Default + Send, T>(
+/// Draws every tile in parallel. Each thread has one of `workers`, and each tile one of `kept`.
+///
+/// A thread starts on the same region of the picture in every frame, so that its caches already hold
+/// those pixels and what is drawn there. When that is done it helps with the others.
+pub(crate) fn for_each_canvas<W: Default + Send, T: Default + Send>(
     picture: &mut Framebuffer,
     workers: &mut Vec<W>,
-    items: impl Iterator<Item = T> + Send,
-    draw: impl Fn(&mut W, T, &mut Canvas<'_>) + Sync,
+    kept: &mut Vec<T>,
+    draw: impl Fn(&mut W, usize, &mut T, &mut Canvas<'_>) + Sync,
 ) {
+    let (grid, width) = (Grid::new(picture.size(), picture.rows()), picture.size().width() as usize);
     workers.resize_with(rayon::current_num_threads(), W::default);
-    let tiles = Mutex::new(Canvases::new(picture).zip(items));
-    let next_tile = || tiles.lock().ok()?.next();
+    kept.resize_with(grid.tile_count(), T::default);
+    let rows = (grid.rows as usize).div_ceil(workers.len());
+    let tiles = rows * grid.columns as usize;
+    let parts = picture.pixels_mut().chunks_mut(rows * TILE_SIDE * width).zip(kept.chunks_mut(tiles));
+    let mut regions = SmallVec::<[_; USUAL_THREADS]>::new();
+    regions.extend(parts.enumerate().map(|(index, (pixels, kept))| {
+        let kept = (index * tiles..).zip(kept.iter_mut());
+        Mutex::new(Region { rows_below: pixels.chunks_mut(width), remainders: ArrayVec::new(), kept })
+    }));
     workers.par_iter_mut().with_max_len(1).for_each(|worker| {
-        while let Some((mut canvas, item)) = next_tile() {
-            draw(worker, item, &mut canvas);
+        let (own, mut canvas) =
+            (rayon::current_thread_index().unwrap_or(0), Canvas { rows: ArrayVec::new() });
+        for region in regions.iter().cycle().skip(own).take(regions.len()) {
+            while let Some((index, kept)) =
+                region.lock().ok().and_then(|mut region| region.next_tile(&mut canvas))
+            {
+                draw(worker, index, kept, &mut canvas);
+            }
         }
     });
 }
 
-impl<'a> Canvases<'a> {
-    fn new(picture: &'a mut Framebuffer) -> Self {
-        let width = picture.size().width() as usize;
-        Self { rows_below: picture.pixels_mut().chunks_mut(width), remainders: ArrayVec::new() }
-    }
-}
-
-impl<'a> Iterator for Canvases<'a> {
-    type Item = Canvas<'a>;
-
-    fn next(&mut self) -> Option<Canvas<'a>> {
+impl<'a, T> Region<'a, T> {
+    fn next_tile(&mut self, canvas: &mut Canvas<'a>) -> Option<(usize, &'a mut T)> {
         if self.remainders.first().is_none_or(|row| row.is_empty()) {
             self.remainders = self.rows_below.by_ref().take(TILE_SIDE).collect();
         }
         let width = self.remainders.first()?.len().min(TILE_SIDE);
-        Some(Canvas {
-            rows: self.remainders.iter_mut().filter_map(|row| row.split_off_mut(..width)).collect(),
-        })
+        canvas.rows.clear();
+        canvas.rows.extend(self.remainders.iter_mut().filter_map(|row| row.split_off_mut(..width)));
+        self.kept.next()
     }
 }
 
 impl Canvas<'_> {
     #[inline(always)]
-    pub fn fill(&mut self, pixel: u32) {
-        self.write(std::iter::repeat(&[pixel; TILE_SIDE]));
+    pub fn fill<S: Simd>(&mut self, simd: S, pixel: u32) {
+        for row in &mut self.rows {
+            write(row, [Words::splat(simd, pixel); _]);
+        }
     }
 
     #[inline(always)]
-    pub fn copy(&mut self, pixels: &TilePixels) {
-        self.write(pixels.0.iter());
-    }
-
-    #[inline(always)]
-    fn write<'p>(&mut self, source: impl Iterator<Item = &'p [u32; TILE_SIDE]>) {
-        for (row, source) in self.rows.iter_mut().zip(source) {
-            // A known length makes four vector moves of what would be a call.
-            match row.first_chunk_mut() {
-                Some(whole) => *whole = *source,
-                None => row.copy_from_slice(&source[..row.len()]),
-            }
+    pub fn copy<S: Simd>(&mut self, simd: S, pixels: &TilePixels) {
+        for (y, row) in self.rows.iter_mut().enumerate() {
+            write(row, pixels.row(simd, y));
         }
     }
 }
 
-impl Default for TilePixels {
-    fn default() -> Self {
-        Self([[0; TILE_SIDE]; TILE_SIDE])
+#[inline(always)]
+fn write<S: Simd>(row: &mut [u32], vectors: [Words<S>; TILE_SIDE / 16]) {
+    if let Some(whole) = row.first_chunk_mut::<TILE_SIDE>() {
+        four!(part => vectors[part].store_slice(&mut whole[16 * part..][..16]));
+    } else {
+        write_short(row, bytemuck::cast(four!(part => vectors[part].to_array())));
     }
 }
 
-impl TilePixels {
-    #[inline(always)]
-    pub fn set_strip<S: Simd>(&mut self, block: usize, strip: usize, pixels: Words<S>) {
-        let ((x, y), (upper, lower)) = (block_corner(block), pixels.split());
-        let (x, y) = (x as usize, y as usize + 2 * strip);
-        upper.store_slice(&mut self.0[y][x..x + BLOCK_SIDE]);
-        lower.store_slice(&mut self.0[y + 1][x..x + BLOCK_SIDE]);
-    }
-
-    #[inline(always)]
-    pub fn strip<S: Simd>(&self, simd: S, block: usize, strip: usize) -> Words<S> {
-        let (x, y) = block_corner(block);
-        let (x, y) = (x as usize, y as usize + 2 * strip);
-        let upper = u32x8::from_slice(simd, &self.0[y][x..x + BLOCK_SIDE]);
-        upper.combine(u32x8::from_slice(simd, &self.0[y + 1][x..x + BLOCK_SIDE]))
-    }
-
-    /// Changes some pixels of a block, one by one.
-    pub fn recolour(&mut self, block: usize, samples: u64, colour: impl Fn(u32) -> u32) {
-        let (x, y) = block_corner(block);
-        for sample in set_bits(samples) {
-            let pixel = &mut self.0[y as usize + sample / BLOCK_SIDE][x as usize + sample % BLOCK_SIDE];
-            *pixel = colour(*pixel);
-        }
-    }
+#[cold]
+fn write_short(row: &mut [u32], pixels: [u32; TILE_SIDE]) {
+    row.copy_from_slice(&pixels[..row.len()]);
 }

@@ -39,7 +39,7 @@ impl Easels {
         lay: impl Fn(usize, &mut Easel) + Sync,
     ) {
         let grid = Grid::new(picture.size(), picture.rows());
-        for_each_canvas(picture, &mut self.0, 0.., |easel, index, canvas| {
+        for_each_canvas(picture, &mut self.0, &mut Vec::new(), |easel, index, (): &mut (), canvas| {
             easel.tile = grid.tile(index);
             easel.packs.clear();
             easel.pack_of.clear();

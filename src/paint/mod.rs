@@ -11,9 +11,10 @@ mod framebuffer;
 mod painter;
 mod palette;
 mod samples;
+mod tile_pixels;
 
 pub use background::{Background, BackgroundError};
-pub(crate) use canvas::{Canvas, TilePixels, for_each_canvas};
+pub(crate) use canvas::{Canvas, for_each_canvas};
 pub(crate) use easel::{Easel, Easels};
 pub use explain::Explain;
 pub(crate) use explain::mark_differences;
@@ -21,3 +22,4 @@ pub use framebuffer::Framebuffer;
 pub(crate) use framebuffer::straight_rgba;
 pub(crate) use painter::{Painter, Style};
 pub(crate) use samples::{SampleSums, sample_offsets};
+use tile_pixels::TilePixels;

@@ -10,7 +10,9 @@ use super::{
 };
 use crate::{
     geometry::{Bins, Frame, Grid, SetUp},
+    overlap::nearness_margin,
     paint::{Framebuffer, Style, for_each_canvas},
+    scene::Shape,
     simd::dispatch,
     sort::{Memory, Sort},
 };
@@ -43,18 +45,14 @@ impl PainterMethod {
         let turn = forward.cross(last_forward).length().atan2(forward.dot(last_forward)) as f32;
         let least_key = settings.replay.map_or(0.0, |share| least_replayed(&style.depths, share));
         stats.sort = chosen_sort(settings);
-        let set_up = SetUp { frame, bins: &self.bins, key: settings.key, least_key };
+        let margins =
+            [Shape::Triangle, Shape::Line, Shape::Point].map(|shape| nearness_margin(&frame.view, shape));
+        let set_up = SetUp { frame, bins: &self.bins, key: settings.key, least_key, margins };
         let job = Job { set_up, grid, sort: stats.sort, turn, overlap: settings.overlap, style };
 
-        self.memories.resize_with(grid.tile_count(), Memory::default);
-        for_each_canvas(
-            picture,
-            &mut self.workers,
-            self.memories.iter_mut().enumerate(),
-            |worker, (index, memory), canvas| {
-                dispatch!(level, simd => worker.draw(simd, &job, index, memory, canvas));
-            },
-        );
+        for_each_canvas(picture, &mut self.workers, &mut self.memories, |worker, index, memory, canvas| {
+            dispatch!(level, simd => worker.draw(simd, &job, index, memory, canvas));
+        });
 
         let mut busy = StageTimes::default();
         for (times, counts) in self.workers.iter_mut().map(Worker::finish) {

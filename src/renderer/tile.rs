@@ -34,6 +34,8 @@ pub(super) struct Job<'a> {
 #[derive(Debug, Default)]
 pub(super) struct Worker {
     visits: Vec<Visit>,
+    /// The visits of the batch that are not hidden.
+    shown: Vec<Visit>,
     packs: Packs,
     batch: Batch,
     sorter: Sorter,
@@ -129,7 +131,7 @@ impl Worker {
         std::mem::swap(visits, &mut self.visits);
         keys.clear();
         objects.clear();
-        keys.extend(visits.iter().map(|visit| !visit.nearness.to_bits()));
+        keys.extend(visits.iter().map(|visit| !visit.typical.to_bits()));
         objects.extend(visits.iter().map(|visit| visit.of.node));
         let sorted = self.sorter.sort_groups(keys, objects).iter().map(|&index| visits[index as usize]);
         let waits = |visit: &Visit| job.overlap && !visit.is_opaque;
@@ -157,14 +159,19 @@ impl Worker {
     /// Makes a batch of those visits that are not hidden.
     #[simd]
     fn set_up<S: Simd>(&mut self, simd: S, job: &Job<'_>, tile: Tile, visits: std::ops::Range<usize>) {
+        let frame = job.set_up.frame;
         self.batch.clear();
-        for visit in &self.visits[visits] {
-            if self.order.hides(simd, job.set_up.frame, visit) {
-                self.counts.clusters_hidden += 1;
-            } else {
-                self.batch.add(simd, &job.set_up, tile, visit, &mut self.packs);
+        self.shown.clear();
+        for visit in &self.visits[visits.clone()] {
+            if !self.order.hides(simd, frame, visit) {
+                frame.mesh(visit.of.node).prefetch_positions(visit.of.cluster as usize);
+                self.shown.push(*visit);
             }
         }
+        for visit in &self.shown {
+            self.batch.add(simd, &job.set_up, tile, visit, &mut self.packs);
+        }
+        self.counts.clusters_hidden += (visits.len() - self.shown.len()) as u64;
         self.clock.lap(|times| &mut times.geometry);
     }
 
@@ -173,15 +180,20 @@ impl Worker {
     #[simd]
     fn settle<S: Simd>(&mut self, simd: S, job: &Job<'_>, tile: Tile) {
         self.clock.lap(|times| &mut times.sort);
-        let settling = Settling { frame: job.set_up.frame, packs: &self.packs, tile, is_tested: job.overlap };
         let batch = self.batch.polygons();
-        let any_wait = job.overlap && batch.iter().any(|polygons| !polygons.is_opaque);
-        for is_late in [false, true].into_iter().take(1 + usize::from(any_wait)) {
-            for polygon in &self.sorted {
-                let polygons = &batch[polygon.pack()];
-                if is_late == (any_wait && !polygons.is_opaque) {
-                    self.order.settle(simd, &settling, polygons, polygon.lane());
-                }
+        let settling =
+            Settling { frame: job.set_up.frame, packs: &self.packs, tile, batch, is_tested: job.overlap };
+        let is_opaque = |polygon: &PolygonId| batch[polygon.pack()].is_opaque;
+        if batch.iter().all(|polygons| polygons.is_opaque) {
+            self.order.settle(simd, &settling, &self.sorted, true);
+        } else {
+            if job.overlap {
+                self.table.polygons.clear();
+                self.table.polygons.extend(self.sorted.extract_if(.., |polygon| !is_opaque(polygon)));
+                self.sorted.append(&mut self.table.polygons);
+            }
+            for run in self.sorted.chunk_by(|a, b| is_opaque(a) == is_opaque(b)) {
+                self.order.settle(simd, &settling, run, is_opaque(&run[0]));
             }
         }
         self.counts.polygons += self.sorted.len() as u64;

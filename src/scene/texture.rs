@@ -1,12 +1,14 @@
 //! Images laid out for filtering.
 //!
 //! Texels are premultiplied `0xAARRGGBB`, so that filtering never pulls in the colour of clear
-//! texels. Each is stored together with the one above it, and each row repeats its first column at
-//! its end, so the four texels of a bilinear sample are always one 16-byte load. That doubles the
-//! memory, and is far quicker than four gathers.
+//! texels. Each level has a border of the texels that lie beyond its edges, and stores each texel with
+//! the one above it. The four texels of a bilinear sample are then always one 16-byte load, which
+//! doubles the memory and is far quicker than four gathers.
 
-use glam::Vec4;
+use glam::{UVec2, Vec2, Vec4};
 use image::RgbaImage;
+
+use crate::simd::prefetch;
 
 /// What lies beyond a texture's edge.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -26,32 +28,40 @@ pub struct Texture {
     levels: Vec<MipLevel>,
     wrap: [Wrap; 2],
     is_opaque: bool,
+    texel_size: Vec2,
 }
 
 /// One size of a texture, bottom row first.
 pub(crate) struct MipLevel {
-    pub width: u32,
-    pub height: u32,
-    /// `height` rows of `width + 1` texels, each followed by the one above it.
+    pub size: UVec2,
+    /// `size.y + 1` rows of `size.x + 2` texels, each followed by the one above it.
     pairs: Vec<[u32; 2]>,
 }
 
 impl Texture {
+    /// The longest side, in texels. Filtering counts 256ths of a texel in `f32`.
+    pub const MAX_SIDE: u32 = 1 << 15;
+    pub(crate) const MOST_LEVELS: usize = Self::MAX_SIDE.ilog2() as usize + 1;
+
     /// Builds the mip levels of `image`. `wrap` is for u, then v.
     ///
     /// # Panics
-    /// If the image has no pixels.
+    /// If the image has no pixels, or a side is longer than [`Self::MAX_SIDE`].
     pub fn new(image: &RgbaImage, wrap: [Wrap; 2]) -> Self {
-        let (width, height) = image.dimensions();
-        assert!(width > 0 && height > 0, "a texture needs a pixel");
-        let full = MipLevel::from_fn(width, height, |x, y| premultiply(image[(x, height - 1 - y)].0));
+        let size = UVec2::from(image.dimensions());
+        assert!(
+            size.min_element() > 0 && size.max_element() <= Self::MAX_SIDE,
+            "no texture can be {size} texels"
+        );
+        let full = MipLevel::from_fn(size, wrap, |x, y| premultiply(image[(x, size.y - 1 - y)].0));
         let is_opaque = full.pairs.iter().all(|[texel, _]| texel >> 24 == 0xff);
-        Self { levels: std::iter::successors(Some(full), MipLevel::halved).collect(), wrap, is_opaque }
+        let levels = std::iter::successors(Some(full), |level| level.halved(wrap)).collect();
+        Self { levels, wrap, is_opaque, texel_size: size.as_vec2().recip() }
     }
 
     /// Width and height in texels.
     pub fn size(&self) -> (u32, u32) {
-        (self.levels[0].width, self.levels[0].height)
+        self.levels[0].size.into()
     }
 
     /// Whether every texel is opaque.
@@ -66,8 +76,13 @@ impl Texture {
 
     /// The mean of all texels: premultiplied red, green, blue and alpha, from 0 to 1.
     pub fn average(&self) -> Vec4 {
-        let [blue, green, red, alpha] = self.levels[self.levels.len() - 1].texel(0, 0).to_le_bytes();
+        let [blue, green, red, alpha] = self.levels[self.levels.len() - 1].pairs[0][0].to_le_bytes();
         Vec4::from_array([red, green, blue, alpha].map(f32::from)) / 255.0
+    }
+
+    /// A texel's share of the width and of the height.
+    pub(crate) fn texel_size(&self) -> Vec2 {
+        self.texel_size
     }
 
     /// The levels, from full size down to one texel.
@@ -77,22 +92,24 @@ impl Texture {
 }
 
 impl MipLevel {
-    fn from_fn(width: u32, height: u32, texel: impl Fn(u32, u32) -> u32) -> Self {
-        let stride = width as usize + 1;
-        let mut pairs = Vec::with_capacity(stride * height as usize);
-        for y in 0..height {
-            pairs.extend((0..width).map(|x| [texel(x, y), 0]));
-            pairs.push([texel(0, y), 0]);
+    fn from_fn(size: UVec2, wrap: [Wrap; 2], texel: impl Fn(u32, u32) -> u32) -> Self {
+        let ([left, right], [below, above]) = (wrap[0].borders(size.x), wrap[1].borders(size.y));
+        let row = |y| [left].into_iter().chain(0..size.x).chain([right]).map(move |x| (x, y));
+        let mut last: Vec<u32> = row(below).map(|(x, y)| texel(x, y)).collect();
+        let mut pairs = Vec::with_capacity(last.len() * (size.y as usize + 1));
+        for y in (0..size.y).chain([above]) {
+            pairs.extend(last.iter_mut().zip(row(y)).map(|(lower, (x, y))| {
+                let upper = texel(x, y);
+                [std::mem::replace(lower, upper), upper]
+            }));
         }
-        for above in (stride..pairs.len()).chain(0..stride) {
-            let below = above.checked_sub(stride).unwrap_or(pairs.len() - stride + above);
-            pairs[below][1] = pairs[above][0];
-        }
-        Self { width, height, pairs }
+        Self { size, pairs }
     }
 
-    pub fn texel(&self, x: u32, y: u32) -> u32 {
-        self.pairs[self.place(x, y)][0]
+    /// Places in a row, with its borders.
+    #[inline(always)]
+    pub fn stride(&self) -> usize {
+        self.size.x as usize + 2
     }
 
     /// A texel and the one above it, then the same to their right.
@@ -102,25 +119,34 @@ impl MipLevel {
         bytemuck::cast([left, right])
     }
 
-    fn place(&self, x: u32, y: u32) -> usize {
-        y as usize * (self.width as usize + 1) + x as usize
+    #[inline(always)]
+    pub fn prefetch(&self, place: usize) {
+        prefetch(self.pairs.as_ptr().wrapping_add(place));
     }
 
-    fn halved(&self) -> Option<Self> {
-        let (width, height) = ((self.width / 2).max(1), (self.height / 2).max(1));
+    fn halved(&self, wrap: [Wrap; 2]) -> Option<Self> {
         // An odd size has one texel to spare: skipping it in the middle keeps the image centred.
-        let source = |at: u32, size: u32| 2 * at + u32::from(size % 2 == 1 && 4 * at + 2 > size && size > 1);
-        (self.width > 1 || self.height > 1).then(|| {
-            Self::from_fn(width, height, |x, y| {
-                mean(self.quad(self.place(source(x, self.width), source(y, self.height))))
+        let source = |at: u32, size: u32| {
+            1 + 2 * at as usize + usize::from(size % 2 == 1 && 4 * at + 2 > size && size > 1)
+        };
+        (self.size != UVec2::ONE).then(|| {
+            Self::from_fn((self.size / 2).max(UVec2::ONE), wrap, |x, y| {
+                mean(self.quad(source(y, self.size.y) * self.stride() + source(x, self.size.x)))
             })
         })
     }
 }
 
+impl Wrap {
+    /// The texels that lie just before the first of `size`, and just after the last.
+    fn borders(self, size: u32) -> [u32; 2] {
+        if self == Self::Repeat { [size - 1, 0] } else { [0, size - 1] }
+    }
+}
+
 impl std::fmt::Debug for MipLevel {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(out, "{}x{}", self.width, self.height)
+        write!(out, "{}x{}", self.size.x, self.size.y)
     }
 }
 

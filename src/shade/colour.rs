@@ -46,7 +46,8 @@ fn channel<S: Simd>(low_byte: Words<S>) -> Floats<S> {
     (low_byte & 0xff).bitcast::<Ints<S>>().to_float()
 }
 
+/// Adding 2²³ rounds, and leaves the whole number in a float's low bits.
 #[inline(always)]
 fn byte<S: Simd>(channel: Floats<S>) -> Words<S> {
-    (channel + 0.5).to_int::<Ints<S>>().bitcast()
+    (channel + (1 << 23) as f32).to_bits() & 0xff
 }

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use glam::Vec3;
 
-use super::{Attributes, Colours, Needs, Shade, lights::Light, sampler::trilinear};
+use super::{Attributes, Colours, Needs, Shade, lights::Light, sampler::TexelSums};
 use crate::{
     geometry::Frame,
     scene::{Material, Mesh, Shape, Texture},
@@ -16,10 +16,9 @@ const LEAST_SHININESS: f32 = 8.0;
 /// How attributes become colour.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Look<'a> {
-    /// From 0 to 1.
+    /// From 0 to 1, and premultiplied.
     colour: Vec3,
     opacity: f32,
-    /// From 0 to 255.
     specular: Vec3,
     emission: Vec3,
     shininess: f32,
@@ -41,13 +40,14 @@ impl<'a> Look<'a> {
         let texture = material.texture.as_deref().filter(|_| is_face);
         let light = is_face && !material.unlit && shade != Shade::Unlit;
         let unit = |colour: Vec3| colour.max(Vec3::ZERO).min(Vec3::ONE);
+        let opacity = (material.opacity * frame.view.settings.opacity).clamp(0.0, 1.0);
         // A broad highlight is dimmed, as it spreads the same light over more of the surface.
         let gloss = (material.shininess / (4.0 * LEAST_SHININESS)).clamp(0.0, 1.0);
         Self {
-            colour: unit(material.colour),
-            opacity: (material.opacity * frame.view.settings.opacity).clamp(0.0, 1.0),
-            specular: unit(material.specular) * gloss * 255.0,
-            emission: unit(material.emission) * 255.0,
+            colour: unit(material.colour) * opacity,
+            opacity,
+            specular: unit(material.specular) * gloss,
+            emission: unit(material.emission),
             shininess: material.shininess.max(LEAST_SHININESS),
             texture,
             alpha_cutoff: material.alpha_cutoff,
@@ -55,25 +55,19 @@ impl<'a> Look<'a> {
         }
     }
 
-    /// The colours of `lanes`. The other lanes hold anything. `present` holds this look's needs at
-    /// least; where it is a constant, the code for the others falls away.
     #[inline(always)]
-    pub fn shade<S: Simd>(&self, attributes: &Attributes<S>, lanes: u16, present: Needs) -> Colours<S> {
+    pub(super) fn shade<S: Simd>(&self, attributes: &Attributes<S>, texels: &TexelSums<S>) -> Colours<S> {
         let simd = attributes.tint.simd;
-        let mut base = match self.texture {
-            Some(texture) if present.texture => {
-                self.cut_out(Colours::unpack(trilinear(texture, attributes.texture, lanes)))
-            }
-            _ => Colours::opaque(Vectors::splat(simd, Vec3::splat(255.0))),
-        };
-        if present.tint && self.needs.tint {
+        let white = Colours::opaque(Vectors::splat(simd, Vec3::splat(255.0)));
+        let mut base = if self.needs.texture { self.cut_out(texels.colours()) } else { white };
+        if self.needs.tint {
             base.rgb = base.rgb * Colours::unpack(attributes.tint).rgb * Vec3::splat(1.0 / 255.0);
         }
-        let (mut rgb, alpha) = (base.rgb * (self.colour * self.opacity), base.alpha * self.opacity);
+        let (mut rgb, alpha) = (base.rgb * self.colour, base.alpha * self.opacity);
         if self.needs.light {
             let light = Light::on(attributes.normal);
             let added = Vectors::splat(simd, self.specular) * light.highlight(self.shininess) + self.emission;
-            let lit = rgb * light.diffuse + added * (alpha * (1.0 / 255.0));
+            let lit = rgb * light.diffuse + added * alpha;
             rgb = Vectors::new(three!(channel => lit.axes()[channel].min(alpha)));
         }
         Colours { rgb, alpha }

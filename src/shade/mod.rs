@@ -6,11 +6,13 @@
 mod colour;
 mod lights;
 mod look;
+mod queue;
 mod sampler;
 mod surface;
 
 pub(crate) use colour::Colours;
 pub(crate) use look::Look;
+pub(crate) use queue::ShadingQueue;
 pub(crate) use surface::{Attributes, Needs, Surface};
 
 /// How faces are coloured.

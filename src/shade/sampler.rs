@@ -1,15 +1,19 @@
 //! Trilinear filtering, sixteen samples at a time.
+//!
+//! A pixel takes from each mip level by how close that is to its own level of detail. So a strip is a
+//! sum of [`Tap`]s, one for each level that any of its pixels needs: usually one or two.
 
 use fearless_simd::{prelude::*, u16x32, u32x4};
 
+use super::Colours;
 use crate::{
     scene::{MipLevel, Texture, Wrap},
-    simd::{Floats, Ints, Words, bits, mask},
+    simd::{Floats, Ints, Vectors, Words, bits, mask},
 };
 
-/// Weights are whole numbers out of 2 to this power, so that a channel's product fits 16 bits.
+/// Weights are whole numbers out of 2 to this power, so that a channel's sum fits 16 bits.
 const WEIGHT_BITS: u32 = 8;
-const WHOLE_WEIGHT: u16 = 1 << WEIGHT_BITS;
+const WHOLE: i32 = 1 << WEIGHT_BITS;
 
 /// Where sixteen pixels fall on a texture.
 #[derive(Clone, Copy)]
@@ -21,111 +25,158 @@ pub(crate) struct Footprints<S: Simd> {
     pub step_squared: Floats<S>,
 }
 
-/// Texels with each channel in 16 bits: blue and red, then green and alpha.
-#[derive(Clone, Copy)]
-struct Spread<S: Simd>([u16x32<S>; 2]);
-
-/// The premultiplied `0xAARRGGBB` colours of `lanes`. The other lanes hold anything.
-#[inline(always)]
-pub(super) fn trilinear<S: Simd>(texture: &Texture, at: Footprints<S>, lanes: u16) -> Words<S> {
-    let (simd, levels) = (at.u.simd, texture.levels());
-    let (width, height) = texture.size();
-    let u = wrapped(at.u * (width as f32).recip(), texture.wrap()[0]);
-    let v = wrapped(at.v * (height as f32).recip(), texture.wrap()[1]);
-
-    // A float's bits are close to its logarithm, here halved to undo the square.
-    let detail = (at.step_squared.bitcast::<Ints<S>>() - 1f32.to_bits() as i32)
-        >> (f32::MANTISSA_DIGITS - WEIGHT_BITS);
-    let detail = detail.max(0).min((levels.len() as i32 - 1) << WEIGHT_BITS);
-    let (level_of, coarseness) = (detail >> WEIGHT_BITS, detail & i32::from(WHOLE_WEIGHT - 1));
-
-    // Neighbouring pixels nearly always share a level, so this runs once.
-    let (mut colours, mut left) = (Words::splat(simd, 0), lanes);
-    while left != 0 {
-        let level = level_of.as_array()[left.trailing_zeros() as usize % 16];
-        let on_level = left & bits(level_of.simd_eq(level));
-        let mut texels = bilinear(&levels[level as usize], texture.wrap(), u, v);
-        if on_level & bits(coarseness.simd_gt(0)) != 0 {
-            texels = texels.mixed(bilinear(&levels[level as usize + 1], texture.wrap(), u, v), coarseness);
-        }
-        colours = mask(simd, on_level).select(texels.packed(), colours);
-        left &= !on_level;
-    }
-    colours
+/// The levels that one strip has yet to tap.
+pub(super) struct Lookup<'a, S: Simd> {
+    levels: &'a [MipLevel],
+    /// From 0 to 1.
+    u: Floats<S>,
+    v: Floats<S>,
+    /// The level of detail, in weights.
+    detail: Ints<S>,
+    lanes: u16,
+    next: Option<i32>,
 }
 
-/// Brings a coordinate within 0 to 1, though rounding or a NaN may leave it outside.
+/// Sixteen bilinear samples of one level.
+pub(super) struct Tap<'a, S: Simd> {
+    level: &'a MipLevel,
+    places: Words<S>,
+    /// In weights, from the first texel of the level's border.
+    x: Ints<S>,
+    y: Ints<S>,
+    weight: Ints<S>,
+    /// Which sums it is for.
+    pub slot: usize,
+}
+
+/// Weighted sums of texels, with 16 bits a channel: blue and red, then green and alpha.
+#[derive(Clone, Copy)]
+pub(super) struct TexelSums<S: Simd>([u16x32<S>; 2]);
+
+impl<'a, S: Simd> Lookup<'a, S> {
+    #[inline(always)]
+    pub fn new(texture: &'a Texture, at: &Footprints<S>, lanes: u16) -> Self {
+        let levels = texture.levels();
+        // A float's bits are close to its logarithm, here halved to undo the square.
+        let detail = (at.step_squared.bitcast::<Ints<S>>() - 1f32.to_bits() as i32)
+            >> (f32::MANTISSA_DIGITS - WEIGHT_BITS);
+        let detail = detail.max(0).min((levels.len() as i32 - 1) * WHOLE);
+        let mut finest = detail.as_array()[lanes.trailing_zeros() as usize % 16] >> WEIGHT_BITS;
+        while lanes & bits(detail.simd_lt(finest * WHOLE)) != 0 {
+            finest -= 1;
+        }
+        let ([along_u, along_v], per_texel) = (texture.wrap(), texture.texel_size());
+        let (u, v) = (wrapped(at.u * per_texel.x, along_u), wrapped(at.v * per_texel.y, along_v));
+        Self { levels, u, v, detail, lanes, next: Some(finest) }
+    }
+
+    #[inline(always)]
+    pub fn next_tap(&mut self, slot: usize) -> Option<Tap<'a, S>> {
+        let number = self.next?;
+        let (level, beyond) = (&self.levels[number as usize], self.detail - number * WHOLE);
+        self.next = (self.lanes & bits(beyond.simd_gt(0)) != 0).then_some(number + 1);
+
+        // The border puts the first texel's centre one texel in, which is half a texel more than it was.
+        let (size, half) = (level.size.as_ivec2().as_vec2() * WHOLE as f32, (WHOLE / 2) as f32);
+        let (x, y): (Ints<S>, Ints<S>) =
+            ((self.u * size.x + half).to_int(), (self.v * size.y + half).to_int());
+        let places = ((y >> WEIGHT_BITS) * level.stride() as i32 + (x >> WEIGHT_BITS)).bitcast();
+        let weight = mask(x.simd, self.lanes).select((-beyond.abs() + WHOLE).max(0), Ints::splat(x.simd, 0));
+        Some(Tap { level, places, x, y, weight, slot })
+    }
+}
+
+/// Brings any coordinate, even a NaN, within 0 to 1.
 #[inline(always)]
 fn wrapped<S: Simd>(coordinate: Floats<S>, wrap: Wrap) -> Floats<S> {
-    match wrap {
+    let folded = match wrap {
         Wrap::Repeat => coordinate - coordinate.floor(),
         Wrap::Clamp => coordinate,
         Wrap::Mirror => (coordinate - (coordinate * 0.5).round_ties_even() * 2.0).abs(),
-    }
-}
-
-#[inline(always)]
-fn bilinear<S: Simd>(level: &MipLevel, wrap: [Wrap; 2], u: Floats<S>, v: Floats<S>) -> Spread<S> {
-    let (x, y) = (fixed_point(u, level.width, wrap[0]), fixed_point(v, level.height, wrap[1]));
-    let [bottom_left, top_left, bottom_right, top_right] =
-        fetch(level, (y >> WEIGHT_BITS) * (level.width as i32 + 1) + (x >> WEIGHT_BITS));
-    let (rightness, height) = (x & i32::from(WHOLE_WEIGHT - 1), y & i32::from(WHOLE_WEIGHT - 1));
-    let bottom = Spread::new(bottom_left).mixed(Spread::new(bottom_right), rightness);
-    bottom.mixed(Spread::new(top_left).mixed(Spread::new(top_right), rightness), height)
-}
-
-/// The place from the first texel's centre, in weights. Whatever comes in, it lies below `size` texels.
-#[inline(always)]
-fn fixed_point<S: Simd>(coordinate: Floats<S>, size: u32, wrap: Wrap) -> Ints<S> {
-    let (whole, half) = ((size << WEIGHT_BITS) as i32, i32::from(WHOLE_WEIGHT / 2));
-    let place = (coordinate * whole as f32).max(0.0).min(whole as f32).to_int::<Ints<S>>() - half;
-    let place = if wrap == Wrap::Repeat {
-        place.simd_lt(0).select(place + whole, place)
-    } else {
-        place.min(whole - 2 * half)
     };
-    place.max(0).min(whole - 1)
+    folded.max_precise(0.0).min(1.0)
 }
 
-/// The four texels around each place: one load for each, then a transpose.
+impl<S: Simd> Tap<'_, S> {
+    /// Asks for its texels ahead of time. Neighbours mostly share a cache line, so some lanes will do.
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        for lane in [0, 3, 7, 8, 12, 15] {
+            self.level.prefetch(self.places.as_array()[lane] as usize);
+        }
+    }
+
+    #[inline(always)]
+    pub fn add_to(&self, sums: &mut TexelSums<S>) {
+        let (weight, rightness, height) =
+            (in_both_halves(self.weight), in_both_halves(self.x) & 0xff, in_both_halves(self.y) & 0xff);
+        let top = share(weight, height);
+        let bottom = weight - top;
+        let (top_right, bottom_right) = (share(top, rightness), share(bottom, rightness));
+        let weights = [bottom - bottom_right, top - top_right, bottom_right, top_right];
+        for (texels, weight) in self.fetch().into_iter().zip(weights) {
+            let channels: u16x32<S> = texels.bitcast();
+            sums.0 = [sums.0[0] + (channels & 0xff) * weight, sums.0[1] + (channels >> 8) * weight];
+        }
+    }
+
+    /// The four texels around each place: one load for each place, then a transpose.
+    #[inline(always)]
+    fn fetch(&self) -> [Words<S>; 4] {
+        let simd = self.places.simd;
+        let mut fours = [Words::splat(simd, 0); 4];
+        for (four, &[a, b, c, d]) in fours.iter_mut().zip(self.places.as_array().as_chunks().0) {
+            *four = self.quad(a).combine(self.quad(b)).combine(self.quad(c).combine(self.quad(d)));
+        }
+        let ((even_low, odd_low), (even_high, odd_high)) =
+            (fours[0].deinterleave(fours[1]), fours[2].deinterleave(fours[3]));
+        let ((first, third), (second, fourth)) =
+            (even_low.deinterleave(even_high), odd_low.deinterleave(odd_high));
+        [first, second, third, fourth]
+    }
+
+    #[inline(always)]
+    fn quad(&self, place: u32) -> u32x4<S> {
+        u32x4::load_array(self.places.simd, self.level.quad(place as usize))
+    }
+}
+
+/// The low 16 bits of each lane, twice.
 #[inline(always)]
-fn fetch<S: Simd>(level: &MipLevel, places: Ints<S>) -> [Words<S>; 4] {
-    let simd = places.simd;
-    let mut quads = [u32x4::splat(simd, 0); 16];
-    for (quad, &place) in quads.iter_mut().zip(places.as_array()) {
-        *quad = u32x4::load_array(simd, level.quad(place as usize));
-    }
-    let mut fours = [Words::splat(simd, 0); 4];
-    for (four, [a, b, c, d]) in fours.iter_mut().zip(quads.as_chunks().0) {
-        *four = a.combine(*b).combine(c.combine(*d));
-    }
-    let ((even_low, odd_low), (even_high, odd_high)) =
-        (fours[0].deinterleave(fours[1]), fours[2].deinterleave(fours[3]));
-    let ((first, third), (second, fourth)) =
-        (even_low.deinterleave(even_high), odd_low.deinterleave(odd_high));
-    [first, second, third, fourth]
+fn in_both_halves<S: Simd>(value: Ints<S>) -> u16x32<S> {
+    (value & 0xffff | value << 16).bitcast()
 }
 
-impl<S: Simd> Spread<S> {
+#[inline(always)]
+fn share<S: Simd>(weight: u16x32<S>, fraction: u16x32<S>) -> u16x32<S> {
+    (weight * fraction + WHOLE as u16 / 2) >> WEIGHT_BITS
+}
+
+impl<S: Simd> TexelSums<S> {
     #[inline(always)]
-    fn new(texels: Words<S>) -> Self {
-        let pairs: u16x32<S> = texels.bitcast();
-        Self([pairs & 0xff, pairs >> 8])
+    pub fn zero(simd: S) -> Self {
+        Self([u16x32::splat(simd, 0); 2])
+    }
+
+    /// Whether all of `lanes` are wholly clear.
+    #[inline(always)]
+    pub fn are_clear(&self, lanes: u16) -> bool {
+        lanes & bits(self.0[1].bitcast::<Words<S>>().simd_gt(0xffff)) == 0
     }
 
     #[inline(always)]
-    fn packed(self) -> Words<S> {
-        (self.0[0] | self.0[1] << 8).bitcast()
+    pub fn colours(&self) -> Colours<S> {
+        let [blue_red, green_alpha]: [Words<S>; 2] = [self.0[0].bitcast(), self.0[1].bitcast()];
+        let rgb = Vectors::new([
+            channel(blue_red >> 16),
+            channel(green_alpha & 0xffff),
+            channel(blue_red & 0xffff),
+        ]);
+        Colours { rgb, alpha: channel(green_alpha >> 16) }
     }
+}
 
-    /// `weight` parts of `other`, and the rest of this.
-    #[inline(always)]
-    fn mixed(self, other: Self, weight: Ints<S>) -> Self {
-        let theirs: u16x32<S> = (weight | weight << 16).bitcast();
-        let ours = u16x32::splat(weight.simd, WHOLE_WEIGHT) - theirs;
-        Self([
-            (self.0[0] * ours + other.0[0] * theirs + WHOLE_WEIGHT / 2) >> WEIGHT_BITS,
-            (self.0[1] * ours + other.0[1] * theirs + WHOLE_WEIGHT / 2) >> WEIGHT_BITS,
-        ])
-    }
+#[inline(always)]
+fn channel<S: Simd>(sum: Words<S>) -> Floats<S> {
+    sum.bitcast::<Ints<S>>().to_float::<Floats<S>>() * (WHOLE as f32).recip()
 }

@@ -136,6 +136,17 @@ impl<S: Simd> Attributes<S> {
         let texture = Footprints { u: zero, v: zero, step_squared: zero };
         Self { normal: Vectors::new([zero; 3]), texture, tint: zero.to_bits() }
     }
+
+    #[inline(always)]
+    pub fn copy_from(&mut self, other: &Self, needs: Needs) {
+        self.normal = other.normal;
+        if needs.texture {
+            self.texture = other.texture;
+        }
+        if needs.tint {
+            self.tint = other.tint;
+        }
+    }
 }
 
 impl Planes {

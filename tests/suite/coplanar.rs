@@ -58,7 +58,7 @@ fn a_front_beats_a_later_back_and_a_layer_beats_both() {
 
 #[test]
 fn lines_and_points_lie_on_top_of_their_face_and_behind_a_nearer_one() {
-    let lifted: Vec<Vec3> = triangle(2.0).iter().map(|corner| corner + Vec3::Z * 0.1).collect();
+    let lifted: Vec<Vec3> = triangle(2.0).iter().map(|corner| corner + Vec3::Z * 0.3).collect();
     for stroke in [sloping(&[(-0.4, -0.3), (0.3, 0.1)]), sloping(&[(0.1, 0.1)])] {
         let alone = area(&scene(&[(stroke.clone(), 0)]), 0);
         assert!(alone >= 9);

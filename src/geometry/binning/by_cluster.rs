@@ -61,6 +61,7 @@ impl Binner<'_> {
         let visit = Visit {
             of,
             nearness: found.nearness.0[lane],
+            typical: found.nearness.0[lane],
             lanes: cluster.lanes,
             shape: cluster.shape,
             is_opaque,

@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 
 use super::{
     Binner, Visit, halves,
@@ -16,7 +16,7 @@ use crate::{
         project::{SUBPIXELS, Sides, Triangles},
     },
     scene::Shape,
-    simd::{Ints, Vectors, bits, greatest, least, mask, set_bits, splat, three},
+    simd::{Floats, Ints, Vectors, bits, greatest, least, mask, set_bits, splat, three},
 };
 
 impl Binner<'_> {
@@ -33,8 +33,7 @@ impl Binner<'_> {
                 continue;
             }
             let [columns, rows] = rects.around(lanes).map(Span);
-            let nearness =
-                mask(simd, lanes).select(greatest(triangles.nearness), splat(simd, 0.0)).reduce_max();
+            let (near, far) = (greatest(triangles.nearness), least(triangles.nearness));
 
             // Each edge is tested at the tile's corner that favours it most, with a pixel to spare.
             let edges = three!(from => triangles.edge(from, facing.clockwise));
@@ -42,13 +41,23 @@ impl Binner<'_> {
             let favour = three!(edge => (edges[edge][0].abs() + edges[edge][1].abs()) * reach);
             for row in rows.tiles() {
                 let (in_row, y) = (lanes & reaching(rects.rows, row), middle(row, grid.low.y));
-                let on_row = three!(edge => (-triangles.y[edge] + y) * edges[edge][1] + favour[edge]);
+                let on_row = three!(edge => (-triangles.y[edge] + y) * edges[edge][1]);
                 for column in columns.tiles() {
                     let x = middle(column, grid.low.x);
                     let values = three!(edge => (-triangles.x[edge] + x) * edges[edge][0] + on_row[edge]);
-                    let lanes = in_row & reaching(rects.columns, column) & bits(least(values).simd_ge(0.0));
+                    let lanes = in_row
+                        & reaching(rects.columns, column)
+                        & bits(least(three!(edge => values[edge] + favour[edge])).simd_ge(0.0));
                     if lanes != 0 {
-                        let visit = Visit { lanes, nearness, part: visit.part + half, ..visit };
+                        // Each edge's value is the weight of the corner across from it.
+                        let (weights, [a, b, c]) = (Vectors::new(values), triangles.nearness);
+                        let in_middle = weights.dot(Vectors::new([c, a, b])) / weights.along(Vec3::ONE);
+                        let (nearness, typical) = (
+                            greatest_of(near, lanes),
+                            greatest_of(in_middle.max_precise(far).min(near), lanes),
+                        );
+
+                        let visit = Visit { lanes, nearness, typical, part: visit.part + half, ..visit };
                         self.share.push(grid, (column, row), (columns, rows), visit);
                     }
                 }
@@ -96,6 +105,11 @@ impl Binner<'_> {
         }
         rounds
     }
+}
+
+#[inline(always)]
+fn greatest_of<S: Simd>(nearness: Floats<S>, lanes: u16) -> f32 {
+    mask(nearness.simd, lanes).select(nearness, splat(nearness.simd, 0.0)).reduce_max()
 }
 
 /// The snapped coordinate of the middle of a column or a row of tiles.

@@ -28,6 +28,8 @@ pub(crate) struct Visit {
     pub of: ClusterRef,
     /// No corner is nearer.
     pub nearness: f32,
+    /// Its nearness within the tile, roughly: what it is sorted by.
+    pub typical: f32,
     pub rect: BlockRect,
     /// The primitives that may reach the tile.
     pub lanes: u16,

@@ -14,6 +14,7 @@ pub(crate) use cluster::{CLUSTER_SIZE, Cluster, ClusterBounds, Lanes, NORMAL_BIT
 pub use data::{MeshData, Part, Shape};
 
 use super::{Bounds, Material};
+use crate::simd::prefetch;
 
 /// Primitives with their materials, ready to draw. Nodes share one through an `Arc`.
 #[derive(Clone, Debug)]
@@ -88,6 +89,20 @@ impl Mesh {
 
     pub(crate) fn primitive(&self, cluster: usize, lane: usize) -> Primitive<'_> {
         Primitive { mesh: self, cluster, lane }
+    }
+
+    /// Asks for what setting up a cluster will read.
+    #[inline(always)]
+    pub(crate) fn prefetch_positions(&self, cluster: usize) {
+        prefetch(&self.positions[cluster]);
+        prefetch(&self.clusters[cluster]);
+    }
+
+    /// Asks for what shading a cluster will read besides.
+    #[inline(always)]
+    pub(crate) fn prefetch_attributes(&self, cluster: usize) {
+        self.normals.get(cluster).inspect(|&normals| prefetch(normals));
+        self.uvs.get(cluster).inspect(|&uvs| prefetch(uvs));
     }
 
     /// One more than the highest face number.
