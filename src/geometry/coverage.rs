@@ -7,8 +7,9 @@
 use fearless_simd::prelude::*;
 
 use super::{
-    BLOCK_SIDE, BlockRect, STRIP_X, STRIP_Y, STRIPS, Tile, block_corner,
+    BLOCK_SIDE, BlockRect, STRIPS, Tile,
     project::{SUBPIXEL_BITS, SUBPIXELS, Triangles, WideSum},
+    strip_samples,
 };
 use crate::{
     scene::Lanes,
@@ -109,15 +110,13 @@ impl Outlines {
     /// The samples that a triangle covers in one block.
     #[inline(always)]
     pub fn samples<S: Simd>(&self, simd: S, lane: usize, block: usize) -> u64 {
-        let ((left, top), x, y): (_, Ints<S>, Ints<S>) =
-            (block_corner(block), STRIP_X.load(simd), STRIP_Y.load(simd));
-        self.inside(lane, [[x + left, y + top]; 3], 1)
+        self.inside(lane, [strip_samples(simd, block, 0); 3], 1)
     }
 
     /// The blocks that no edge of a triangle rules out, and those that it covers whole.
     #[inline(always)]
     pub fn touched_and_filled<S: Simd>(&self, simd: S, lane: usize) -> (u64, u64) {
-        let (x, y): (Ints<S>, Ints<S>) = (STRIP_X.load(simd), STRIP_Y.load(simd));
+        let [x, y] = strip_samples(simd, 0, 0);
         let (side, last) = (BLOCK_SIDE as i32, BLOCK_SIDE as i32 - 1);
         // The corner of a block where each edge is greatest; it is least at the opposite one.
         let best = three!(edge => [&self.per_column, &self.per_row].map(|gains| i32::from(gains[edge].0[lane] > 0) * last));

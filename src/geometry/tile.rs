@@ -6,10 +6,11 @@
 
 use std::ops::Range;
 
+use fearless_simd::prelude::*;
 use glam::{DVec2, UVec2};
 
 use super::Size;
-use crate::scene::Lanes;
+use crate::{scene::Lanes, simd::Ints};
 
 /// Samples along a block's side, and blocks along a tile's.
 pub(crate) const BLOCK_SIDE: usize = 8;
@@ -21,9 +22,9 @@ pub(crate) const TILE_SIDE: usize = BLOCK_SIDE * BLOCK_SIDE;
 pub(crate) const STRIPS: usize = 4;
 
 /// The column of each lane of a strip.
-pub(crate) const STRIP_X: Lanes<i32> = Lanes([0, 1, 2, 3, 4, 5, 6, 7, 0, 1, 2, 3, 4, 5, 6, 7]);
+const STRIP_X: Lanes<i32> = Lanes([0, 1, 2, 3, 4, 5, 6, 7, 0, 1, 2, 3, 4, 5, 6, 7]);
 /// The row of each lane of a strip, within it.
-pub(crate) const STRIP_Y: Lanes<i32> = Lanes([0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1]);
+const STRIP_Y: Lanes<i32> = Lanes([0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1]);
 
 /// One strip's bits of a set of cells.
 #[inline(always)]
@@ -35,6 +36,14 @@ pub(crate) fn strip_of(cells: u64, strip: usize) -> u16 {
 #[inline(always)]
 pub(crate) fn block_corner(block: usize) -> (i32, i32) {
     ((block % BLOCK_SIDE * BLOCK_SIDE) as i32, (block / BLOCK_SIDE * BLOCK_SIDE) as i32)
+}
+
+/// The columns and rows of one strip's samples, from its tile's first.
+#[inline(always)]
+pub(crate) fn strip_samples<S: Simd>(simd: S, block: usize, strip: usize) -> [Ints<S>; 2] {
+    let ((left, top), x, y): (_, Ints<S>, Ints<S>) =
+        (block_corner(block), STRIP_X.load(simd), STRIP_Y.load(simd));
+    [x + left, y + (top + 2 * strip as i32)]
 }
 
 /// A rectangle of a tile's blocks: its first and last column and row, a byte each from the low end.

@@ -5,9 +5,9 @@ use glam::DVec2;
 
 use super::Contender;
 use crate::{
-    geometry::{DepthPlane, Frame, Packs, PolygonId, STRIP_X, STRIP_Y, STRIPS},
+    geometry::{DepthPlane, Frame, Packs, PolygonId, STRIPS, strip_samples},
     scene::CLUSTER_SIZE,
-    simd::{Floats, Ints, bits},
+    simd::{Floats, bits},
 };
 
 /// The polygons of a tile that have been in doubt.
@@ -76,7 +76,7 @@ pub(super) fn on_cells<S: Simd>(
     corner: DVec2,
     spacing: f64,
 ) -> [Floats<S>; STRIPS] {
-    let (x, y): (Ints<S>, Ints<S>) = (STRIP_X.load(simd), STRIP_Y.load(simd));
+    let [x, y] = strip_samples(simd, 0, 0);
     let step = (plane.gradient * spacing).as_vec2();
     let first =
         x.to_float::<Floats<S>>() * step.x + y.to_float::<Floats<S>>() * step.y + plane.at(corner) as f32;

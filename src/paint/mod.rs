@@ -8,6 +8,8 @@ mod canvas;
 mod easel;
 mod explain;
 mod framebuffer;
+mod glass;
+mod opaque;
 mod painter;
 mod palette;
 mod samples;

@@ -10,6 +10,7 @@ mod painter;
 mod pick;
 mod rival;
 mod settings;
+mod sorting;
 mod stats;
 mod tile;
 
@@ -111,7 +112,8 @@ impl Renderer {
     ) -> Result<(), RenderError> {
         let method = match settings.method {
             Method::Painter => {
-                self.painter.draw(frame, settings, style, picture, stats);
+                // Inside the pool, no stage has to wake the threads again.
+                rayon::scope(|_| self.painter.draw(frame, settings, style, picture, stats));
                 return Ok(());
             }
             Method::Bsp => bsp::draw,

@@ -11,10 +11,10 @@ use super::{
     Attributes, Colours, Look,
     sampler::{Lookup, Tap, TexelSums},
 };
-use crate::scene::Texture;
+use crate::{geometry::STRIPS, scene::Texture};
 
 /// Enough strips to hide the wait for memory, and few enough to stay in the nearest cache.
-const SLOTS: usize = 16;
+const SLOTS: usize = 24;
 const MOST_TAPS: usize = 3 * SLOTS;
 
 /// Those pixels of a slot that have one look.
@@ -42,17 +42,19 @@ impl<'a, S: Simd> ShadingQueue<'a, S> {
         Self { attributes, texels, slots_used: 0, fragments: ArrayVec::new() }
     }
 
-    /// Whether every slot is taken. They come in whole blocks.
+    /// Whether the strips of another block might not fit.
     #[inline(always)]
     pub fn is_full(&self) -> bool {
-        self.slots_used == SLOTS
+        self.slots_used + STRIPS > SLOTS
     }
 
     /// Takes a slot, and returns its number and its attributes, which still hold old values.
     #[inline(always)]
     pub fn take_slot(&mut self) -> (usize, &mut Attributes<S>) {
+        let slot = self.slots_used;
         self.slots_used += 1;
-        (self.slots_used - 1, &mut self.attributes[self.slots_used - 1])
+        self.texels[slot] = TexelSums::zero(self.attributes[slot].tint.simd);
+        (slot, &mut self.attributes[slot])
     }
 
     /// Adds a fragment. Those of one slot must not share a lane.
@@ -74,13 +76,8 @@ impl<'a, S: Simd> ShadingQueue<'a, S> {
 
     /// Filters the fragments' textures, after which they can be asked for their colours.
     #[simd]
-    pub fn filter_textures(&mut self, simd: S) {
+    pub fn filter_textures(&mut self, _simd: S) {
         let mut taps = ArrayVec::<Tap<'a, S>, MOST_TAPS>::new();
-        for fragment in &self.fragments {
-            if fragment.look.needs.texture {
-                self.texels[fragment.slot] = TexelSums::zero(simd);
-            }
-        }
         let mut fragments = self.fragments.iter();
         while fragments.len() > 0 {
             while taps.remaining_capacity() >= Texture::MOST_LEVELS
@@ -90,7 +87,7 @@ impl<'a, S: Simd> ShadingQueue<'a, S> {
                 let mut lookup = Lookup::new(texture, &self.attributes[slot].texture, lanes);
                 while let Some(tap) = lookup.next_tap(slot) {
                     taps.push(tap);
-                    taps[taps.len() - 1].prefetch();
+                    taps[taps.len() - 1].quads.prefetch();
                 }
             }
             for tap in &taps {
@@ -100,10 +97,22 @@ impl<'a, S: Simd> ShadingQueue<'a, S> {
         }
     }
 
-    /// Whether a fragment's texture lets everything through.
+    /// Drops the fragments that fail a test, without branching on which.
     #[inline(always)]
-    pub fn is_clear(&self, fragment: &Fragment<'_>) -> bool {
-        fragment.look.needs.texture && self.texels[fragment.slot].are_clear(fragment.lanes)
+    pub fn retain(&mut self, is_kept: impl Fn(&Self, &Fragment<'a>) -> bool) {
+        let mut kept = 0;
+        for index in 0..self.fragments.len() {
+            let fragment = self.fragments[index];
+            self.fragments[kept] = fragment;
+            kept += usize::from(is_kept(self, &fragment));
+        }
+        self.fragments.truncate(kept);
+    }
+
+    /// Whether a fragment's filtered texture leaves anything of it.
+    #[inline(always)]
+    pub fn shows(&self, fragment: &Fragment<'a>) -> bool {
+        !(fragment.look.needs.texture & self.texels[fragment.slot].are_clear(fragment.lanes))
     }
 
     /// The colours of a fragment's lanes. The other lanes hold anything.

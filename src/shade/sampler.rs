@@ -3,11 +3,11 @@
 //! A pixel takes from each mip level by how close that is to its own level of detail. So a strip is a
 //! sum of [`Tap`]s, one for each level that any of its pixels needs: usually one or two.
 
-use fearless_simd::{prelude::*, u16x32, u32x4};
+use fearless_simd::{prelude::*, u16x32};
 
 use super::Colours;
 use crate::{
-    scene::{MipLevel, Texture, Wrap},
+    scene::{MipLevel, Quads, Texture, Wrap},
     simd::{Floats, Ints, Vectors, Words, bits, mask},
 };
 
@@ -28,7 +28,7 @@ pub(crate) struct Footprints<S: Simd> {
 /// The levels that one strip has yet to tap.
 pub(super) struct Lookup<'a, S: Simd> {
     levels: &'a [MipLevel],
-    /// From 0 to 1.
+    /// From 0 to a whole weight.
     u: Floats<S>,
     v: Floats<S>,
     /// The level of detail, in weights.
@@ -39,8 +39,7 @@ pub(super) struct Lookup<'a, S: Simd> {
 
 /// Sixteen bilinear samples of one level.
 pub(super) struct Tap<'a, S: Simd> {
-    level: &'a MipLevel,
-    places: Words<S>,
+    pub quads: Quads<'a, S>,
     /// In weights, from the first texel of the level's border.
     x: Ints<S>,
     y: Ints<S>,
@@ -77,16 +76,16 @@ impl<'a, S: Simd> Lookup<'a, S> {
         self.next = (self.lanes & bits(beyond.simd_gt(0)) != 0).then_some(number + 1);
 
         // The border puts the first texel's centre one texel in, which is half a texel more than it was.
-        let (size, half) = (level.size.as_ivec2().as_vec2() * WHOLE as f32, (WHOLE / 2) as f32);
+        let (size, half) = (level.extent, (WHOLE / 2) as f32);
         let (x, y): (Ints<S>, Ints<S>) =
             ((self.u * size.x + half).to_int(), (self.v * size.y + half).to_int());
-        let places = ((y >> WEIGHT_BITS) * level.stride() as i32 + (x >> WEIGHT_BITS)).bitcast();
+        let quads = level.quads(((y >> WEIGHT_BITS) * level.stride() as i32 + (x >> WEIGHT_BITS)).bitcast());
         let weight = mask(x.simd, self.lanes).select((-beyond.abs() + WHOLE).max(0), Ints::splat(x.simd, 0));
-        Some(Tap { level, places, x, y, weight, slot })
+        Some(Tap { quads, x, y, weight, slot })
     }
 }
 
-/// Brings any coordinate, even a NaN, within 0 to 1.
+/// Brings any coordinate, even a NaN, within 0 to 1, and gives it in weights.
 #[inline(always)]
 fn wrapped<S: Simd>(coordinate: Floats<S>, wrap: Wrap) -> Floats<S> {
     let folded = match wrap {
@@ -94,18 +93,10 @@ fn wrapped<S: Simd>(coordinate: Floats<S>, wrap: Wrap) -> Floats<S> {
         Wrap::Clamp => coordinate,
         Wrap::Mirror => (coordinate - (coordinate * 0.5).round_ties_even() * 2.0).abs(),
     };
-    folded.max_precise(0.0).min(1.0)
+    folded.max_precise(0.0).min(1.0) * WHOLE as f32
 }
 
 impl<S: Simd> Tap<'_, S> {
-    /// Asks for its texels ahead of time. Neighbours mostly share a cache line, so some lanes will do.
-    #[inline(always)]
-    pub fn prefetch(&self) {
-        for lane in [0, 3, 7, 8, 12, 15] {
-            self.level.prefetch(self.places.as_array()[lane] as usize);
-        }
-    }
-
     #[inline(always)]
     pub fn add_to(&self, sums: &mut TexelSums<S>) {
         let (weight, rightness, height) =
@@ -114,30 +105,10 @@ impl<S: Simd> Tap<'_, S> {
         let bottom = weight - top;
         let (top_right, bottom_right) = (share(top, rightness), share(bottom, rightness));
         let weights = [bottom - bottom_right, top - top_right, bottom_right, top_right];
-        for (texels, weight) in self.fetch().into_iter().zip(weights) {
+        for (texels, weight) in self.quads.fetch().into_iter().zip(weights) {
             let channels: u16x32<S> = texels.bitcast();
             sums.0 = [sums.0[0] + (channels & 0xff) * weight, sums.0[1] + (channels >> 8) * weight];
         }
-    }
-
-    /// The four texels around each place: one load for each place, then a transpose.
-    #[inline(always)]
-    fn fetch(&self) -> [Words<S>; 4] {
-        let simd = self.places.simd;
-        let mut fours = [Words::splat(simd, 0); 4];
-        for (four, &[a, b, c, d]) in fours.iter_mut().zip(self.places.as_array().as_chunks().0) {
-            *four = self.quad(a).combine(self.quad(b)).combine(self.quad(c).combine(self.quad(d)));
-        }
-        let ((even_low, odd_low), (even_high, odd_high)) =
-            (fours[0].deinterleave(fours[1]), fours[2].deinterleave(fours[3]));
-        let ((first, third), (second, fourth)) =
-            (even_low.deinterleave(even_high), odd_low.deinterleave(odd_high));
-        [first, second, third, fourth]
-    }
-
-    #[inline(always)]
-    fn quad(&self, place: u32) -> u32x4<S> {
-        u32x4::load_array(self.places.simd, self.level.quad(place as usize))
     }
 }
 

@@ -95,10 +95,11 @@ impl Surface {
         &self,
         lane: usize,
         needs: Needs,
-        [x, y]: [Floats<S>; 2],
+        [x, y]: [Ints<S>; 2],
         mask: Mask<S>,
         onto: &mut Attributes<S>,
     ) {
+        let (x, y) = (x.to_float(), y.to_float());
         onto.normal = Vectors::select(
             mask,
             Vectors::new(three!(axis => self.normal[axis].at(lane, x, y))),

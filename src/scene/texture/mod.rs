@@ -1,0 +1,98 @@
+//! Images laid out for filtering.
+//!
+//! Texels are premultiplied `0xAARRGGBB`, so that filtering never pulls in the colour of clear
+//! texels.
+
+mod level;
+
+use glam::{UVec2, Vec2, Vec4};
+use image::RgbaImage;
+
+pub(crate) use level::{MipLevel, Quads};
+
+/// What lies beyond a texture's edge.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Wrap {
+    /// The texture again.
+    #[default]
+    Repeat,
+    /// The edge's texels.
+    Clamp,
+    /// The texture, flipped each time.
+    Mirror,
+}
+
+/// An image with its mip levels. Coordinates run from (0, 0) at the bottom left to (1, 1).
+#[derive(Debug)]
+pub struct Texture {
+    levels: Vec<MipLevel>,
+    wrap: [Wrap; 2],
+    is_opaque: bool,
+    texel_size: Vec2,
+}
+
+impl Texture {
+    /// The longest side, in texels. Filtering counts 256ths of a texel in `f32`.
+    pub const MAX_SIDE: u32 = 1 << 15;
+    pub(crate) const MOST_LEVELS: usize = Self::MAX_SIDE.ilog2() as usize + 1;
+
+    /// Builds the mip levels of `image`. `wrap` is for u, then v.
+    ///
+    /// # Panics
+    /// If the image has no pixels, or a side is longer than [`Self::MAX_SIDE`].
+    pub fn new(image: &RgbaImage, wrap: [Wrap; 2]) -> Self {
+        let size = UVec2::from(image.dimensions());
+        assert!(
+            size.min_element() > 0 && size.max_element() <= Self::MAX_SIDE,
+            "no texture can be {size} texels"
+        );
+        let full = MipLevel::from_fn(size, wrap, |x, y| premultiply(image[(x, size.y - 1 - y)].0));
+        let is_opaque = full.texels().all(|texel| texel >> 24 == 0xff);
+        let levels = std::iter::successors(Some(full), |level| level.halved(wrap)).collect();
+        Self { levels, wrap, is_opaque, texel_size: size.as_vec2().recip() }
+    }
+
+    /// Width and height in texels.
+    pub fn size(&self) -> (u32, u32) {
+        self.levels[0].size.into()
+    }
+
+    /// Whether every texel is opaque.
+    pub fn is_opaque(&self) -> bool {
+        self.is_opaque
+    }
+
+    /// What lies beyond the edges, along u and v.
+    pub fn wrap(&self) -> [Wrap; 2] {
+        self.wrap
+    }
+
+    /// The mean of all texels: premultiplied red, green, blue and alpha, from 0 to 1.
+    pub fn average(&self) -> Vec4 {
+        let [blue, green, red, alpha] =
+            self.levels[self.levels.len() - 1].texels().next().unwrap_or(0).to_le_bytes();
+        Vec4::from_array([red, green, blue, alpha].map(f32::from)) / 255.0
+    }
+
+    /// A texel's share of the width and of the height.
+    pub(crate) fn texel_size(&self) -> Vec2 {
+        self.texel_size
+    }
+
+    /// The levels, from full size down to one texel.
+    pub(crate) fn levels(&self) -> &[MipLevel] {
+        &self.levels
+    }
+}
+
+impl Wrap {
+    /// The texels that lie just before the first of `size`, and just after the last.
+    fn borders(self, size: u32) -> [u32; 2] {
+        if self == Self::Repeat { [size - 1, 0] } else { [0, size - 1] }
+    }
+}
+
+fn premultiply([red, green, blue, alpha]: [u8; 4]) -> u32 {
+    let scale = |value: u8| ((u32::from(value) * u32::from(alpha) + 127) / 255) as u8;
+    u32::from_le_bytes([scale(blue), scale(green), scale(red), alpha])
+}
