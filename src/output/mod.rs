@@ -10,6 +10,7 @@
 //! ```
 
 mod animation;
+mod bands;
 mod draft;
 mod file;
 mod jpeg;

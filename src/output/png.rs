@@ -1,31 +1,25 @@
 //! PNG, a row at a time.
 
 use std::{
-    borrow::Borrow,
     cell::RefCell,
     io::{self, Write},
 };
 
-use crate::{Framebuffer, Size, paint::straight_rgba};
+use super::bands::Bands;
+use crate::{Size, paint::straight_rgba};
 
 /// Bytes of compressed data in a chunk: few enough to stay in cache while they are summed and written.
 const CHUNK_BYTES: usize = 1 << 16;
 
-pub fn write<B: Borrow<Framebuffer>>(
-    out: impl Write,
-    size: Size,
-    alpha: bool,
-    bands: impl Iterator<Item = io::Result<B>>,
-) -> io::Result<()> {
+pub fn write(out: impl Write, mut bands: Bands<'_>, alpha: bool) -> io::Result<()> {
+    let size = bands.size();
     let failure = RefCell::new(None);
     let check = || failure.take().map_or(Ok(()), Err);
     let mut writer = encoder(Deferred { out, failure: &failure }, size, alpha).write_header()?;
     let mut stream = writer.stream_writer_with_size(CHUNK_BYTES)?;
     let mut bytes = Vec::new();
-    for band in bands {
-        for row in band?.borrow().pixels().chunks(size.width() as usize) {
-            stream.write_all(pack(row, alpha, &mut bytes))?;
-        }
+    for y in 0..size.height() {
+        stream.write_all(pack(bands.row(y)?, alpha, &mut bytes))?;
         check()?;
     }
     stream.finish()?;

@@ -36,6 +36,12 @@ impl Framebuffer {
         Self { size, rows, storage, start }
     }
 
+    /// Makes this the next band down, which may be shorter, in the same memory.
+    pub(crate) fn move_down(&mut self) {
+        self.rows = self.rows.end..self.size.height().min(self.rows.end + self.rows.len() as u32);
+        self.storage.truncate(self.size.width() as usize * self.rows.len() + ALIGNMENT);
+    }
+
     /// The size of the whole picture.
     pub fn size(&self) -> Size {
         self.size

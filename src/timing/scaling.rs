@@ -1,8 +1,7 @@
 //! Frame time against polygon count, to show where one method overtakes another.
 //!
 //! The scenes are random triangles in a ball, which shrink as they multiply so that the picture is
-//! covered equally deep at every count. Sutherland, Sproull and Schumacker's comparison of ten
-//! hidden-surface algorithms (1974) scales its scenes in the same way.
+//! covered equally deep at every count.
 
 use std::time::Duration;
 

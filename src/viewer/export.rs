@@ -25,7 +25,7 @@ impl Export {
         let mut picture = Framebuffer::new(view.size);
         stage.draw(view, &mut picture)?;
         let format = PictureFormat::png_for(&picture);
-        format.write(&mut file, view.size, [Ok(picture)]).map_err(OutputError::at(&path))?;
+        format.write(&mut file, &picture).map_err(OutputError::at(&path))?;
         file.commit_new()?;
         studio.host.say(&studio.host.command(&stage.subject, view, &path));
         let has_guides = view.guides.grid.is_some() || view.guides.wireframe;

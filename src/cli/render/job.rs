@@ -14,11 +14,6 @@ use impasto::{
 use super::{Format, Render, Template};
 use crate::cli::{Usage, console::Progress, refuse_to_overwrite};
 
-/// A picture is drawn in bands of about this many pixels, 32 MB, so a poster needs no more memory
-/// than a 4K frame, which is one band.
-const BAND_PIXELS: u32 = 1 << 23;
-/// Bands end where tiles and JPEG's blocks do.
-const BAND_ROW_MULTIPLE: u32 = 256;
 /// An animation's frames are held whole, one for each thread. This is twice an 8K frame.
 const MAX_ANIMATION_PIXELS: usize = 1 << 26;
 
@@ -127,7 +122,7 @@ impl Studio<'_> {
             }
             Format::Jpeg => self.in_bands(PictureFormat::Jpeg, out, camera, progress),
             Format::Gif => {
-                let picture = self.draw(camera, Framebuffer::new(self.job.size));
+                let picture = self.frame(camera);
                 Ok(AnimationFormat::Gif.write(
                     out,
                     self.job.size,
@@ -146,12 +141,10 @@ impl Studio<'_> {
         progress: Listener<'_>,
     ) -> Result<()> {
         let size = self.job.size;
-        let rows = (BAND_PIXELS / size.width()).next_multiple_of(BAND_ROW_MULTIPLE);
-        let bands = (0..size.height()).step_by(rows as usize).map(|top| {
-            progress(top as f32 / size.height() as f32);
-            self.draw(camera, Framebuffer::band(size, top..size.height().min(top + rows)))
-        });
-        Ok(format.write(out, size, bands)?)
+        Ok(format.write_in_bands(out, size, |band| {
+            progress(band.rows().start as f32 / size.height() as f32);
+            self.draw(camera, band)
+        })?)
     }
 
     fn animate(&mut self, out: &mut OutputFile, cameras: &[Camera], progress: Listener<'_>) -> Result<()> {
@@ -163,7 +156,7 @@ impl Studio<'_> {
         let frames = cameras.iter().enumerate().map(|(frame, camera)| {
             progress(frame as f32 / cameras.len() as f32);
             self.advance_to(frame);
-            self.draw(camera, Framebuffer::new(job.size))
+            self.frame(camera)
         });
         Ok(format.write(out, job.size, job.arguments.fps, frames)?)
     }
@@ -172,8 +165,13 @@ impl Studio<'_> {
         self.subject.set_time(self.start + frame as f64 / f64::from(self.job.arguments.fps));
     }
 
-    fn draw(&mut self, camera: &Camera, mut picture: Framebuffer) -> io::Result<Framebuffer> {
-        let drawn = self.renderer.render(self.subject.scene(), camera, &self.job.settings, &mut picture);
-        drawn.map(|_| picture).map_err(io::Error::other)
+    fn frame(&mut self, camera: &Camera) -> io::Result<Framebuffer> {
+        let mut picture = Framebuffer::new(self.job.size);
+        self.draw(camera, &mut picture).map(|()| picture)
+    }
+
+    fn draw(&mut self, camera: &Camera, picture: &mut Framebuffer) -> io::Result<()> {
+        let drawn = self.renderer.render(self.subject.scene(), camera, &self.job.settings, picture);
+        drawn.map(drop).map_err(io::Error::other)
     }
 }

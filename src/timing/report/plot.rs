@@ -12,7 +12,7 @@ use crate::{
     timing::{Curve, Lap, Run, Summary, milliseconds},
 };
 
-/// Paul Tol's "muted" scheme, whose colours stay apart for colour-blind readers, after a black.
+/// Paul Tol's "muted" scheme, whose colours stay apart for colour-blind readers, and then black.
 const COLOURS: [u32; 10] =
     [0x332288, 0xcc6677, 0x117733, 0x88ccee, 0xddcc77, 0x882255, 0x44aa99, 0x999933, 0xaa4499, 0x222222];
 const WIDTH: u32 = 900;
