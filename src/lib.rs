@@ -17,6 +17,7 @@ mod simd;
 pub mod sort;
 mod subject;
 pub mod timing;
+pub mod vector;
 
 pub use budget::TooMuchWork;
 pub use edges::Edges;

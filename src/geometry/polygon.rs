@@ -74,10 +74,10 @@ impl Polygon {
         })
     }
 
-    /// The same with a line or a point replaced by the rectangle that draws it.
+    /// The same with a line or a point replaced by the rectangle that draws it, unless it has been.
     #[inline]
     pub fn widened(self, view: &View) -> Self {
-        if self.shape == Shape::Triangle {
+        if self.corners.len() > 2 {
             return self;
         }
         let (from, to) = (self.corners[0], self.corners[self.corners.len() - 1]);

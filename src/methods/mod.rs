@@ -6,6 +6,7 @@
 
 pub(crate) mod bsp;
 mod common;
+pub(crate) mod newell;
 pub(crate) mod octree;
 pub(crate) mod raycast;
 pub(crate) mod scanline;

@@ -25,7 +25,7 @@ use crate::{
     budget::TooMuchWork,
     edges::EdgeFinder,
     geometry::Frame,
-    methods::{Refusal, Workshop, bsp, octree, raycast, scanline, warnock, zbuffer},
+    methods::{Refusal, Workshop, bsp, newell, octree, raycast, scanline, warnock, zbuffer},
     paint::{Explain, Framebuffer, SampleSums, Style, mark_differences, sample_offsets},
     scene::{Camera, CameraError, Scene},
 };
@@ -36,7 +36,7 @@ pub enum RenderError {
     /// The camera cannot take a picture.
     #[error(transparent)]
     Camera(#[from] CameraError),
-    /// The scene is past a limit of the method, or of finding edges.
+    /// The scene is past a limit of finding edges, or of making a drawing.
     #[error(transparent)]
     TooMuchWork(#[from] TooMuchWork),
     /// The caller of [`Renderer::render_while`] no longer wanted the frame.
@@ -116,6 +116,7 @@ impl Renderer {
                 rayon::scope(|_| self.painter.draw(frame, settings, style, picture, stats));
                 return Ok(());
             }
+            Method::Newell => newell::draw,
             Method::Bsp => bsp::draw,
             Method::Octree => octree::draw,
             Method::Scanline => scanline::draw,

@@ -18,7 +18,7 @@ pub(super) fn draw(
 ) -> Result<(), RenderError> {
     let mut job = workshop.job((frame, style, settings.instructions.level()), picture);
     method(&mut job).map_err(|reason| RenderError::Refused { method: settings.method, reason })?;
-    let Work { build, tree, geometry, visibility, shading, surfaces, counts } = job.work;
+    let Work { build, tree, geometry, visibility, shading, surfaces, counts, overlap } = job.work;
     (stats.sort, stats.build) = (Sort::None, build);
     stats.times.cull += tree;
     stats.times.geometry += geometry;
@@ -26,5 +26,6 @@ pub(super) fn draw(
     stats.times.paint += shading;
     stats.counts.polygons += surfaces;
     stats.counts.method += counts;
+    stats.counts.overlap += overlap;
     Ok(())
 }

@@ -19,6 +19,8 @@ pub enum Method {
     /// Sort by depth, settle the order of pieces with the overlap tests, paint back to front.
     #[default]
     Painter,
+    /// Sort whole polygons by depth, swap them by the overlap tests, and split those in cycles.
+    Newell,
     /// Walk a binary space partitioning tree, built once, back to front.
     Bsp,
     /// Walk the cells of an octree, built once, back to front.

@@ -6,7 +6,7 @@ use glam::Vec3;
 use super::{Attributes, Colours, Needs, Shade, lights::Light, sampler::TexelSums};
 use crate::{
     geometry::Frame,
-    scene::{Material, Mesh, Shape, Texture},
+    scene::{Lanes, Material, Mesh, Shape, Texture},
     simd::{Vectors, splat, three},
 };
 
@@ -18,7 +18,7 @@ const LEAST_SHININESS: f32 = 8.0;
 pub(crate) struct Look<'a> {
     /// From 0 to 1, and premultiplied.
     colour: Vec3,
-    opacity: f32,
+    pub(super) opacity: f32,
     specular: Vec3,
     emission: Vec3,
     shininess: f32,
@@ -71,6 +71,24 @@ impl<'a> Look<'a> {
             rgb = Vectors::new(three!(channel => lit.axes()[channel].min(alpha)));
         }
         Colours { rgb, alpha }
+    }
+
+    /// The same with its texture replaced by the mean of some samples. The mean alpha is rounded
+    /// coarsely, so that neighbouring faces often share it.
+    #[inline(always)]
+    pub(super) fn averaged<S: Simd>(self, samples: &TexelSums<S>) -> Self {
+        const ALPHA_STEPS: f32 = 8.0;
+        let texels = self.cut_out(samples.colours());
+        let mean = |Lanes(values): Lanes<f32>| values.iter().sum::<f32>() / values.len() as f32;
+        let (rgb, alpha) = (Vec3::from(texels.rgb.to_lanes().map(mean)), mean(Lanes::of(texels.alpha)));
+        let rounded = (alpha / 255.0 * ALPHA_STEPS).round() / ALPHA_STEPS;
+        Self {
+            colour: self.colour * rgb / alpha.max(1.0) * rounded,
+            opacity: self.opacity * rounded,
+            texture: None,
+            needs: Needs { texture: false, ..self.needs },
+            ..self
+        }
     }
 
     /// Makes each texel opaque or clear, if the material asks for that.

@@ -9,11 +9,13 @@ mod look;
 mod queue;
 mod sampler;
 mod surface;
+mod swatch;
 
 pub(crate) use colour::Colours;
 pub(crate) use look::Look;
 pub(crate) use queue::ShadingQueue;
 pub(crate) use surface::{Attributes, Needs, Surface};
+pub(crate) use swatch::{Finish, Places, Swatch};
 
 /// How faces are coloured.
 #[derive(

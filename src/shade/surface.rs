@@ -99,7 +99,19 @@ impl Surface {
         mask: Mask<S>,
         onto: &mut Attributes<S>,
     ) {
-        let (x, y) = (x.to_float(), y.to_float());
+        self.paint_between(lane, needs, [x.to_float(), y.to_float()], mask, onto);
+    }
+
+    /// The same for places that may lie between samples.
+    #[inline(always)]
+    pub(super) fn paint_between<S: Simd>(
+        &self,
+        lane: usize,
+        needs: Needs,
+        [x, y]: [Floats<S>; 2],
+        mask: Mask<S>,
+        onto: &mut Attributes<S>,
+    ) {
         onto.normal = Vectors::select(
             mask,
             Vectors::new(three!(axis => self.normal[axis].at(lane, x, y))),

@@ -30,9 +30,9 @@ pub struct FrameOptions {
     #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(Settings::MAX_SAMPLES)))]
     aa: Option<u32>,
 
-    /// What shows where nothing is drawn
-    #[arg(long, value_name = "#RRGGBB|transparent", default_value_t)]
-    background: Background,
+    /// What shows where nothing is drawn [default: #24272e, but transparent for --lines-only]
+    #[arg(long, value_name = "#RRGGBB|transparent")]
+    background: Option<Background>,
 
     /// Multiply every material's opacity, to see inside a model
     #[arg(long, value_name = "0..1", value_parser = values::share, allow_negative_numbers = true)]
@@ -98,7 +98,7 @@ pub struct FrameOptions {
 }
 
 impl FrameOptions {
-    /// The settings that were asked for. `defaults` gives the shading and the samples.
+    /// The settings that were asked for. `defaults` gives the shading, samples, background and edges.
     pub fn settings(&self, defaults: Settings) -> Result<Settings> {
         if self.sort.len() > 1 || self.method.len() > 1 {
             bail!(Usage("only `bench --compare` takes a list of sorts or methods".into()));
@@ -122,7 +122,7 @@ impl FrameOptions {
             shade: self.shade.unwrap_or(defaults.shade),
             edges: self.edges(defaults.edges),
             samples: self.aa.unwrap_or(defaults.samples),
-            background: self.background,
+            background: self.background.unwrap_or(defaults.background),
             explain: self.explain,
             replay: self.replay,
             instructions: self.instructions,

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use clap::ValueEnum;
-use impasto::Settings;
+use impasto::{Settings, Shade};
 use itertools::Itertools;
 use strum::VariantArray;
 
@@ -19,6 +19,8 @@ pub enum Format {
     #[value(alias = "jpg")]
     Jpeg,
     Gif,
+    Svg,
+    Pdf,
 }
 
 impl Format {
@@ -35,7 +37,12 @@ impl Format {
 
     /// What the options leave open.
     pub fn defaults(self) -> Settings {
-        Settings { samples: DEFAULT_SAMPLES, ..Settings::default() }
+        let shade = if self.is_drawing() { Shade::Flat } else { Shade::default() };
+        Settings { samples: DEFAULT_SAMPLES, shade, ..Settings::default() }
+    }
+
+    pub fn is_drawing(self) -> bool {
+        matches!(self, Self::Svg | Self::Pdf)
     }
 
     pub fn can_animate(self) -> bool {

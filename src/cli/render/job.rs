@@ -3,16 +3,22 @@
 use std::{
     fs, io,
     path::{Path, PathBuf},
+    sync::Once,
 };
 
 use anyhow::{Result, ensure};
 use impasto::{
     Background, Camera, Framebuffer, Renderer, Settings, Size, Subject,
     output::{AnimationFormat, OutputError, OutputFile, PictureFormat},
+    vector::{self, Drawing},
 };
 
 use super::{Format, Render, Template};
-use crate::cli::{Usage, console::Progress, refuse_to_overwrite};
+use crate::cli::{
+    Usage,
+    console::{self, Progress},
+    refuse_to_overwrite,
+};
 
 /// An animation's frames are held whole, one for each thread. This is twice an 8K frame.
 const MAX_ANIMATION_PIXELS: usize = 1 << 26;
@@ -24,16 +30,25 @@ pub struct Job<'a> {
     format: Format,
     settings: Settings,
     size: Size,
+    /// Many drawings need only one.
+    texture_note: Once,
 }
 
 /// Hears the share of a subject's drawing that is done.
-type Listener<'a> = &'a dyn Fn(f32);
+type Listener<'a> = &'a (dyn Fn(f32) + Sync);
 
 impl<'a> Job<'a> {
     pub fn new(arguments: &'a Render, template: &'a Template) -> Result<Self> {
         let format = arguments.format.map_or_else(|| Format::of(&arguments.output), Ok)?;
-        let settings = arguments.options.frame.settings(format.defaults())?;
-        let job = Self { arguments, template, format, settings, size: arguments.options.size };
+        let settings = arguments.options.frame.settings(arguments.drawing.defaults(format.defaults()))?;
+        let job = Self {
+            arguments,
+            template,
+            format,
+            settings,
+            size: arguments.options.size,
+            texture_note: Once::new(),
+        };
         let usage = |message: &str| Usage(message.to_owned());
         ensure!(
             format != Format::Jpeg || !job.has_alpha(),
@@ -42,6 +57,17 @@ impl<'a> Job<'a> {
         ensure!(
             arguments.turntable.is_some() || !template.names_frames(),
             usage("{frame} needs --turntable")
+        );
+        ensure!(
+            format.is_drawing() || arguments.drawing == Default::default(),
+            usage("--crop, --lines-only and --dash-hidden need a .svg or .pdf")
+        );
+        ensure!(
+            !format.is_drawing()
+                || (settings.overlap && settings.explain.is_none() && settings.replay.is_none()),
+            usage(
+                "a drawing is always exact; --overlap off, --explain and --replay need a picture, such as a .png"
+            )
         );
         if job.is_animation() {
             ensure!(format.can_animate(), usage("a turntable needs a .png or .gif, or {frame} in the name"));
@@ -121,6 +147,8 @@ impl Studio<'_> {
                 self.in_bands(PictureFormat::Png { alpha: self.job.has_alpha() }, out, camera, progress)
             }
             Format::Jpeg => self.in_bands(PictureFormat::Jpeg, out, camera, progress),
+            Format::Svg => self.drawing(vector::Format::Svg, out, camera, progress),
+            Format::Pdf => self.drawing(vector::Format::Pdf, out, camera, progress),
             Format::Gif => {
                 let picture = self.frame(camera);
                 Ok(AnimationFormat::Gif.write(
@@ -131,6 +159,22 @@ impl Studio<'_> {
                 )?)
             }
         }
+    }
+
+    fn drawing(
+        &self,
+        format: vector::Format,
+        out: &mut OutputFile,
+        camera: &Camera,
+        progress: Listener<'_>,
+    ) -> Result<()> {
+        let Job { arguments, settings, size, texture_note, .. } = self.job;
+        let page = arguments.drawing.page(*size, &self.subject.name());
+        let drawing = Drawing::new(self.subject.scene(), camera, settings, &page, progress)?;
+        if let Some(caveat) = drawing.caveat() {
+            texture_note.call_once(|| console::warn(caveat));
+        }
+        Ok(drawing.write(format, out)?)
     }
 
     fn in_bands(

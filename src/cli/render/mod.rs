@@ -1,6 +1,7 @@
 //! `impasto render`: pictures in files, with no display.
 
 mod batch;
+mod drawing;
 mod format;
 mod job;
 mod template;
@@ -10,6 +11,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::{interrupt, options::Options};
+use drawing::DrawingOptions;
 pub use format::DEFAULT_SAMPLES;
 use format::Format;
 use job::Job;
@@ -47,6 +49,9 @@ pub struct Render {
 
     #[command(flatten)]
     options: Options,
+
+    #[command(flatten)]
+    drawing: DrawingOptions,
 }
 
 impl Render {

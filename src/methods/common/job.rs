@@ -13,6 +13,7 @@ use rayon::prelude::*;
 use super::{MethodCounts, Refusal, Sheet, Surface, World, share::Shares, world::Built};
 use crate::{
     geometry::{Frame, Grid, Projector, Tile},
+    overlap::OverlapCounts,
     paint::{Easels, Framebuffer, Style},
     scene::Shape,
     simd::dispatch,
@@ -44,6 +45,7 @@ pub(crate) struct Work {
     pub shading: Duration,
     pub surfaces: u64,
     pub counts: MethodCounts,
+    pub overlap: OverlapCounts,
 }
 
 /// One frame to draw.

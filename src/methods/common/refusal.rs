@@ -1,5 +1,7 @@
 //! The limits past which a method declines a frame, rather than take minutes or gigabytes.
 
+use crate::budget::TooMuchWork;
+
 /// Why a method declined a frame. The limits count work, not time, so the same frame is always refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Refusal {
@@ -17,6 +19,9 @@ pub enum Refusal {
     /// Too many faces lie behind one another.
     #[error("about {0} faces would be tested at each pixel")]
     Layers(u64),
+    /// Whole polygons overlap each other too often.
+    #[error(transparent)]
+    Tangle(#[from] TooMuchWork),
 }
 
 impl Refusal {

@@ -1,0 +1,100 @@
+//! What no opaque polygon hides, in one cell.
+//!
+//! Polygons come nearest first. Each is tested against the fragments that have survived so far, and
+//! whichever is behind loses the overlap. So every point has one owner at every step, even where
+//! ties make the rule go round in a circle, and polygons that are hidden cost nothing afterwards.
+
+use super::{Cell, Cut, Fragment, Line, Stage, Verdict};
+use crate::{budget::TooMuchWork, overlap::OverlapCounts};
+
+/// The visible parts of a cell's polygons.
+#[derive(Debug, Default)]
+pub(crate) struct Visible {
+    /// These do not overlap.
+    pub opaque: Vec<Fragment>,
+    /// Each translucent polygon's part in the cell, with what shows of that.
+    pub translucent: Vec<(Fragment, Vec<Fragment>)>,
+}
+
+impl Stage {
+    pub fn visible(&self, cell: &Cell) -> Result<Visible, TooMuchWork> {
+        let (mut visible, mut parts) = (Visible::default(), Vec::new());
+        let in_cell = |is_opaque: bool| {
+            let members =
+                cell.members.iter().filter(move |&&member| self.polygon(member).is_opaque == is_opaque);
+            members.filter_map(|&member| self.whole(member)?.within(cell.rect.lines()))
+        };
+        for newcomer in in_cell(true) {
+            self.contest(&newcomer, &mut visible.opaque, &mut parts)?;
+            visible.opaque.append(&mut parts);
+        }
+        for newcomer in in_cell(false) {
+            self.contest(&newcomer, &mut visible.opaque, &mut parts)?;
+            if !parts.is_empty() {
+                visible.translucent.push((newcomer, std::mem::take(&mut parts)));
+            }
+        }
+        Ok(visible)
+    }
+
+    /// Fills `parts` with what `owners` leave of a newcomer. If that is opaque, they lose what it hides.
+    fn contest(
+        &self,
+        newcomer: &Fragment,
+        owners: &mut Vec<Fragment>,
+        parts: &mut Vec<Fragment>,
+    ) -> Result<(), TooMuchWork> {
+        let (is_opaque, mut tests) = (self.polygon(newcomer.polygon).is_opaque, owners.len());
+        parts.push(newcomer.clone());
+        // Carving moves only later owners, or adds them, so going backwards meets each once.
+        for index in (0..owners.len()).rev() {
+            let verdict = self.judge(newcomer, &owners[index], &mut OverlapCounts::default());
+            let crossing = if let Verdict::Piercing(line) = verdict { Some(line) } else { None };
+            if matches!(verdict, Verdict::Behind | Verdict::Piercing(_)) {
+                tests += parts.len();
+                owners[index].carve_from(parts, crossing, drop);
+            }
+            if is_opaque && matches!(verdict, Verdict::InFront | Verdict::Piercing(_)) {
+                newcomer.carve(owners, index, crossing.map(Line::flipped));
+            }
+            if parts.is_empty() {
+                break;
+            }
+        }
+        self.tests.spend(tests)
+    }
+}
+
+impl Fragment {
+    /// Cuts out of `parts` what this covers on the inside of `crossing`, and hands that to `covered`.
+    pub fn carve_from(&self, parts: &mut Vec<Self>, crossing: Option<Line>, mut covered: impl FnMut(Self)) {
+        for index in (0..parts.len()).rev() {
+            if self.rect.meets(&parts[index].rect) && !self.ring.is_apart_from(&parts[index].ring) {
+                self.carve(parts, index, crossing).map(&mut covered);
+            }
+        }
+    }
+
+    /// Replaces one part by what this leaves of it, and returns the rest.
+    fn carve(&self, parts: &mut Vec<Self>, index: usize, crossing: Option<Line>) -> Option<Self> {
+        let (count, mut rest) = (parts.len(), None);
+        for line in crossing.into_iter().chain(self.ring.lines()) {
+            let part: &Self = rest.as_ref().unwrap_or(&parts[index]);
+            match part.ring.against(&line) {
+                Cut::Inside => {}
+                Cut::Across => {
+                    let outside = part.inside(&line.flipped());
+                    rest = Some(part.inside(&line));
+                    parts.push(outside);
+                }
+                // Nothing is covered after all, so the part stays whole.
+                Cut::Outside => {
+                    parts.truncate(count);
+                    return None;
+                }
+            }
+        }
+        let whole = parts.swap_remove(index);
+        rest.or(Some(whole))
+    }
+}

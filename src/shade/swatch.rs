@@ -1,0 +1,144 @@
+//! One polygon's colour at any place, for drawings, which have no pixels and no textures.
+
+use fearless_simd::{Level, prelude::*};
+use fearless_simd_macros::simd;
+use glam::{DVec2, Vec3};
+
+use super::{
+    Attributes, Look, Shade, Surface,
+    sampler::{Lookup, TexelSums},
+};
+use crate::{
+    geometry::{Frame, Pack, Packs, Placement, Polygon, Tile},
+    scene::{CLUSTER_SIZE, Lanes, Texture},
+    simd::{dispatch, mask},
+};
+
+/// As many places as are shaded at once.
+pub(crate) type Places = [DVec2; CLUSTER_SIZE];
+
+/// Shades one polygon at a time, as the painter would with the polygon's texture averaged.
+pub(crate) struct Swatch<'a> {
+    frame: &'a Frame<'a>,
+    shade: Shade,
+    level: Level,
+    packs: Packs,
+    surface: Surface,
+    tile: Tile,
+}
+
+/// A [`Swatch`] set to one polygon.
+pub(crate) struct Finish<'a> {
+    swatch: &'a Swatch<'a>,
+    look: Look<'a>,
+    lane: usize,
+}
+
+impl<'a> Swatch<'a> {
+    pub fn new(frame: &'a Frame<'a>, shade: Shade) -> Self {
+        let (packs, surface, tile) = Default::default();
+        Self { frame, shade, level: Level::new(), packs, surface, tile }
+    }
+
+    pub fn of(&mut self, polygon: &Polygon) -> Finish<'_> {
+        let (frame, name) = (self.frame, polygon.primitive);
+        let material = frame.primitive(name).material();
+        let look = Look::new(frame, self.shade, (frame.mesh(name.of.node), material), polygon.shape);
+        if look.needs != Default::default() {
+            // Planes are in `f32`, so they must start near the polygon.
+            self.tile.corner = polygon.corners[0].truncate().max(DVec2::ZERO).as_uvec2();
+            self.packs.clear();
+            self.packs.enter(frame, name.of.node);
+            let pack = self.packs.push(name.of, if polygon.is_front { u16::MAX } else { 0 });
+            let (place, pack) = ((frame, self.tile), self.packs.get(pack));
+            dispatch!(self.level, simd => set(simd, &mut self.surface, place, pack, (&look, self.shade)));
+        }
+        let mut finish = Finish { swatch: self, look, lane: name.lane.into() };
+        if let Some(texture) = look.texture {
+            dispatch!(finish.swatch.level, simd => finish.average_texture(simd, polygon, texture));
+        }
+        finish
+    }
+}
+
+#[simd]
+fn set<S: Simd>(
+    simd: S,
+    surface: &mut Surface,
+    place: (&Frame<'_>, Tile),
+    pack: (Pack, &Placement),
+    look: (&Look<'_>, Shade),
+) {
+    surface.set(simd, place, pack, look);
+}
+
+impl Finish<'_> {
+    /// From 0 to 1.
+    pub fn opacity(&self) -> f32 {
+        self.look.opacity
+    }
+
+    /// Whether the colour may differ from place to place.
+    pub fn varies(&self) -> bool {
+        self.look.needs.tint || (self.look.needs.light && self.swatch.shade == Shade::Smooth)
+    }
+
+    /// Red, green and blue, from 0 to 255 and not premultiplied.
+    pub fn colours(&self, places: &Places) -> [Vec3; CLUSTER_SIZE] {
+        let [red, green, blue] = dispatch!(self.swatch.level, simd => self.channels(simd, places));
+        std::array::from_fn(|lane| Vec3::new(red.0[lane], green.0[lane], blue.0[lane]))
+    }
+
+    #[simd]
+    fn channels<S: Simd>(&self, simd: S, places: &Places) -> [Lanes<f32>; 3] {
+        let shaded = self.look.shade(&self.attributes(simd, places), &TexelSums::zero(simd));
+        (shaded.rgb * Vec3::splat(self.look.opacity.recip())).to_lanes()
+    }
+
+    /// Samples the texture all over the polygon, each time as coarsely as the samples are spaced.
+    #[simd]
+    fn average_texture<S: Simd>(&mut self, simd: S, polygon: &Polygon, texture: &Texture) {
+        let (places, area) = spread_over(polygon);
+        let mut footprints = self.attributes(simd, &places).texture;
+        footprints.step_squared *= (area / CLUSTER_SIZE as f64) as f32;
+        let (mut lookup, mut sums) = (Lookup::new(texture, &footprints, u16::MAX), TexelSums::zero(simd));
+        while let Some(tap) = lookup.next_tap(0) {
+            tap.add_to(&mut sums);
+        }
+        self.look = self.look.averaged(&sums);
+    }
+
+    #[inline(always)]
+    fn attributes<S: Simd>(&self, simd: S, places: &Places) -> Attributes<S> {
+        let (origin, mut attributes) = (self.swatch.tile.first_sample(), Attributes::zero(simd));
+        let along = |axis: usize| Lanes(places.map(|place| (place - origin)[axis] as f32));
+        let places = [along(0).load(simd), along(1).load(simd)];
+        self.swatch.surface.paint_between(
+            self.lane,
+            self.look.needs,
+            places,
+            mask(simd, u16::MAX),
+            &mut attributes,
+        );
+        attributes
+    }
+}
+
+/// Places that each stand for an equal share of a polygon, and its area.
+fn spread_over(polygon: &Polygon) -> (Places, f64) {
+    /// The golden ratio's multiples fill an interval evenly.
+    const STRIDE: f64 = 0.618_033_988_75;
+    let hub = polygon.corners[0].truncate();
+    let fan = || polygon.edges().map(|ends| ends.map(|end| end.truncate() - hub));
+    let area_of = |[from, to]: [DVec2; 2]| from.perp_dot(to).abs() / 2.0;
+    let area: f64 = fan().map(area_of).sum();
+    let places = std::array::from_fn(|index| {
+        let mut left = area * (index as f64 + 0.5) / CLUSTER_SIZE as f64;
+        let on_rim = fan().find_map(|blade| {
+            left -= area_of(blade);
+            (left < 0.0).then(|| blade[1].lerp(blade[0], -left / area_of(blade)))
+        });
+        hub + on_rim.unwrap_or_default() * (index as f64 * STRIDE + 0.5).fract().sqrt()
+    });
+    (places, area)
+}
