@@ -197,6 +197,29 @@ fn recordings_appear_and_survive_an_interrupt() {
     assert!(cameras.unwrap().shots.len() > 1);
 }
 
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn the_printed_commands_write_the_same_files() {
+    let mut desktop = Desktop::open(&["--aa", "1"]);
+    desktop.drag(1);
+    desktop.xdotool("key e key c key bracketright key v key o key F2 key F3 key F12 key Escape");
+    assert!(desktop.exit_status().success());
+
+    let log = desktop.read("log");
+    let commands: Vec<_> = log.lines().filter_map(|line| line.strip_prefix("impasto ")).collect();
+    assert_eq!(commands.len(), 3, "{log}");
+    for (command, extension) in commands.into_iter().zip(["svg", "pdf", "png"]) {
+        let (name, elsewhere) = (format!("demo-still-life-001.{extension}"), tempfile::tempdir().unwrap());
+        let mut render = Command::new(env!("CARGO_BIN_EXE_impasto"));
+        assert!(
+            render.args(shlex::split(command).unwrap()).current_dir(&elsewhere).status().unwrap().success()
+        );
+        let [saved, again] =
+            [desktop.path(&name), elsewhere.path().join(&name)].map(|path| fs::read(path).unwrap());
+        assert!(saved == again, "{command}");
+    }
+}
+
 /// `IMPASTO_SEED` chooses other input.
 #[test]
 #[ignore = "needs Xvfb and xdotool"]

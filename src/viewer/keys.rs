@@ -1,6 +1,6 @@
 //! What each key does. The key handler, the help screen and the notices all read this one table.
 
-use impasto::Sort;
+use impasto::{Sort, vector::Format};
 
 use super::{
     export::Export,
@@ -151,6 +151,8 @@ pub const GROUPS: &[(&str, &[Entry])] = &[
     ("Files", &[
         entry("← →", "other models", &[(Key::Left, Action::Step(-1)), (Key::Right, Action::Step(1))]),
         entry("↑ F5", "reload", &[(Key::Up, Action::Reload), (Function(5), Action::Reload)]),
+        entry("F2", "export as SVG", &[(Function(2), Action::Export(Export::Drawing(Format::Svg)))]),
+        entry("F3", "export as PDF", &[(Function(3), Action::Export(Export::Drawing(Format::Pdf)))]),
         entry("F12", "screenshot", &[(Function(12), Action::Export(Export::Screenshot))]),
     ]),
     ("Window", &[

@@ -25,6 +25,7 @@ mod pick;
 mod pose;
 mod recorder;
 mod report;
+mod stage;
 mod studio;
 #[cfg(test)]
 mod tests;

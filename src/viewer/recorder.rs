@@ -12,7 +12,11 @@ use impasto::{
     timing::{CameraPath, Capture},
 };
 
-use super::{controls::View, folder, wording::frames};
+use super::{
+    controls::View,
+    folder,
+    wording::{frames, in_full},
+};
 
 /// Starting and stopping each give a message for the user.
 #[derive(Debug, Default)]
@@ -80,8 +84,4 @@ impl Recorder {
     pub fn followed(&self) -> Option<u64> {
         self.cameras.as_ref().map(|cameras| cameras.shots.len() as u64)
     }
-}
-
-fn in_full(path: &Path) -> String {
-    std::path::absolute(path).as_deref().unwrap_or(path).display().to_string()
 }

@@ -5,7 +5,7 @@ use std::sync::mpsc::Sender;
 use anyhow::Result;
 use impasto::{FrameStats, Framebuffer, RenderError, Subject, scene::Counts};
 
-use super::{controls::View, navigation::Navigator, pick::Pick, pose::Poser};
+use super::{controls::View, export::Exported, navigation::Navigator, pick::Pick, pose::Poser};
 
 pub enum Report {
     /// Some long work has got this far, from 0 to 1.
@@ -15,8 +15,7 @@ pub enum Report {
     /// The last frame again, anti-aliased.
     Refined(Framebuffer),
     Picked(Option<Pick>),
-    /// What was written, in words.
-    Exported(Result<String>),
+    Exported(Result<Exported>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -11,16 +11,14 @@ use std::{
     time::Duration,
 };
 
-use impasto::{FrameStats, Framebuffer, RenderError, Renderer, Scene, Settings, Subject, glam::DVec2};
+use impasto::{Framebuffer, RenderError, Settings, Subject, glam::DVec2};
 
 use super::{
     Host, Launch,
     controls::View,
     export::Export,
-    guides::{Guides, Wireframes},
-    pick::Pick,
-    pose::Pose,
-    report::{Frame, Report, Reporter},
+    report::{Report, Reporter},
+    stage::Stage,
 };
 
 /// A view has come to rest after this long.
@@ -58,7 +56,7 @@ impl Studio {
                 }
                 Order::Pick(view, place) => self.reporter.send(Report::Picked(stage.pick(&view, place))),
                 Order::Export(view, export) => {
-                    let outcome = export.write(&mut stage, &self.at_rest(view), &self);
+                    let outcome = export.write(&mut stage, self.at_rest(view), &self);
                     self.reporter.send(Report::Exported(outcome));
                 }
             }
@@ -90,71 +88,5 @@ impl Studio {
 
     fn at_rest(&self, view: View) -> View {
         View { settings: Settings { samples: self.launch.samples_at_rest, ..view.settings }, ..view }
-    }
-}
-
-/// A subject, posed and with its guides, and the renderer that remembers its last frame.
-pub struct Stage {
-    pub subject: Subject,
-    renderer: Renderer,
-    pose: Option<Pose>,
-    /// The subject's scene as it is posed, with guides.
-    dressed: Option<(Guides, Scene)>,
-    wireframes: Wireframes,
-}
-
-impl Stage {
-    fn new(subject: Subject) -> Self {
-        Self {
-            subject,
-            renderer: Renderer::default(),
-            pose: None,
-            dressed: None,
-            wireframes: Wireframes::default(),
-        }
-    }
-
-    pub fn draw(&mut self, view: &View, picture: &mut Framebuffer) -> Result<FrameStats, RenderError> {
-        self.draw_while(view, picture, &mut || true)
-    }
-
-    fn draw_while(
-        &mut self,
-        view: &View,
-        picture: &mut Framebuffer,
-        is_wanted: &mut dyn FnMut() -> bool,
-    ) -> Result<FrameStats, RenderError> {
-        self.arrange(view);
-        let scene = self.dressed.as_ref().map_or(self.subject.scene(), |(_, scene)| scene);
-        self.renderer.render_while(scene, &view.camera, &view.settings, picture, is_wanted)
-    }
-
-    fn frame(&mut self, view: View, spare: Option<Framebuffer>) -> Frame {
-        let spare = spare.filter(|spare| spare.size() == view.size);
-        let mut picture = spare.unwrap_or_else(|| Framebuffer::new(view.size));
-        let outcome = self.draw(&view, &mut picture);
-        if outcome.is_err() {
-            picture.pixels_mut().fill(view.settings.background.pixel());
-        }
-        Frame { view, picture, outcome }
-    }
-
-    /// Guides are looked through.
-    fn pick(&mut self, view: &View, place: DVec2) -> Option<Pick> {
-        self.arrange(view);
-        let (View { camera, settings, size, .. }, pixel) = (view, place.as_uvec2());
-        Renderer::pick(self.subject.scene(), camera, settings, *size, pixel.x, pixel.y).map(Pick::from)
-    }
-
-    fn arrange(&mut self, view: &View) {
-        if self.pose.as_ref() != Some(&view.pose) {
-            view.pose.apply(&mut self.subject);
-            (self.pose, self.dressed) = (Some(view.pose.clone()), None);
-        }
-        self.dressed.take_if(|(guides, _)| *guides != view.guides);
-        if self.dressed.is_none() && view.guides != Guides::default() {
-            self.dressed =
-                Some((view.guides, view.guides.added_to(self.subject.scene(), &mut self.wireframes)));
-        }
     }
 }

@@ -1,4 +1,6 @@
-//! Numbers and states as the user reads them.
+//! Numbers, states and paths as the user reads them.
+
+use std::path::Path;
 
 /// A number of any size to six figures, or to a thousandth where that is finer, as on a map.
 pub fn figure(value: f64) -> String {
@@ -10,6 +12,11 @@ pub fn figure(value: f64) -> String {
 
 pub fn frames(count: u64) -> String {
     format!("{count} frame{}", if count == 1 { "" } else { "s" })
+}
+
+/// A path with its folder, since a window does not show which one is current.
+pub fn in_full(path: &Path) -> String {
+    std::path::absolute(path).as_deref().unwrap_or(path).display().to_string()
 }
 
 pub fn on_or_off(is_on: bool) -> String {

@@ -92,6 +92,9 @@ impl App {
         let (folder, model) = (&self.launch.folder, &self.name());
         let timings = self.recorder.timed().map(|_| self.recorder.toggle_timings(folder, model));
         let cameras = self.recorder.followed().map(|_| self.recorder.toggle_cameras(folder, model));
+        if self.exports_pending > 0 {
+            self.host.say("Finishing the export");
+        }
         while self.exports_pending > 0 {
             self.wait()?;
         }

@@ -6,9 +6,11 @@ use anyhow::Result;
 
 use super::App;
 use crate::viewer::{
+    export::Exported,
     overlay::Tone,
     report::{Frame, Opened, Report, Work},
     studio::Order,
+    wording::in_full,
 };
 
 /// The devices are read this often. A click lasts much longer.
@@ -59,11 +61,20 @@ impl App {
             Report::Exported(outcome) => {
                 self.work.remove(&Work::Exporting);
                 self.exports_pending -= 1;
-                self.announce(outcome);
+                match outcome {
+                    Ok(exported) => self.announce_export(&exported),
+                    Err(error) => self.announce(Err(error)),
+                }
             }
         }
         self.shown_at = None;
         Ok(())
+    }
+
+    fn announce_export(&mut self, Exported { path, command, caveat }: &Exported) {
+        let caveat = caveat.map(|caveat| format!(" ({caveat})")).unwrap_or_default();
+        self.announce(Ok(format!("Saved {}{caveat}", in_full(path))));
+        self.host.say(command);
     }
 
     fn adopt(&mut self, opened: Opened) {

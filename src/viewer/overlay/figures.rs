@@ -1,7 +1,7 @@
 //! The panel of figures: the model, the sort, the frame's time by stage, and what the tests decided.
 
 use clap::ValueEnum;
-use impasto::{FrameStats, Method, OverlapCounts, Settings, Sort, scene::Counts};
+use impasto::{Explain, FrameStats, Method, OverlapCounts, Settings, Sort, scene::Counts};
 use indicatif::HumanCount;
 
 use super::{
@@ -67,7 +67,11 @@ fn summary<'a>(name: &str, counts: Counts, readout: &Readout<'_>, history: &Hist
     if let Some(caveat) = settings.method.caveat() {
         panel.paragraph(caveat, theme::ALARM);
     }
-    if let Some(explain) = settings.explain.and_then(|explain| explain.to_possible_value()) {
+    let needs_painter =
+        settings.replay.is_some() || settings.explain.is_some_and(|it| it != Explain::SortErrors);
+    if needs_painter && settings.method != Method::Painter {
+        panel.paragraph("Only the painter explains and replays its work", theme::ALARM);
+    } else if let Some(explain) = settings.explain.and_then(|explain| explain.to_possible_value()) {
         panel.paragraph(&explain.get_help().map(ToString::to_string).unwrap_or_default(), theme::STATE);
     }
     if let Some(share) = settings.replay {
