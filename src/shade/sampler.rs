@@ -60,10 +60,8 @@ impl<'a, S: Simd> Lookup<'a, S> {
         let detail = (at.step_squared.bitcast::<Ints<S>>() - 1f32.to_bits() as i32)
             >> (f32::MANTISSA_DIGITS - WEIGHT_BITS);
         let detail = detail.max(0).min((levels.len() as i32 - 1) * WHOLE);
-        let mut finest = detail.as_array()[lanes.trailing_zeros() as usize % 16] >> WEIGHT_BITS;
-        while lanes & bits(detail.simd_lt(finest * WHOLE)) != 0 {
-            finest -= 1;
-        }
+        let finest = mask(detail.simd, lanes).select(detail, Ints::splat(detail.simd, i32::MAX)).reduce_min()
+            >> WEIGHT_BITS;
         let ([along_u, along_v], per_texel) = (texture.wrap(), texture.texel_size());
         let (u, v) = (wrapped(at.u * per_texel.x, along_u), wrapped(at.v * per_texel.y, along_v));
         Self { levels, u, v, detail, lanes, next: Some(finest) }

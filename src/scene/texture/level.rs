@@ -56,9 +56,8 @@ impl MipLevel {
         Quads { pairs: &self.pairs, places: places.min(self.pairs.len() as u32 - 2) }
     }
 
-    /// Every texel, some of them twice.
-    pub(super) fn texels(&self) -> impl Iterator<Item = u32> {
-        self.pairs.iter().map(|&[texel, _]| texel)
+    pub(super) fn texel(&self, x: u32, y: u32) -> u32 {
+        self.pairs[(y as usize + 1) * self.stride() + x as usize + 1][0]
     }
 
     pub(super) fn halved(&self, wrap: [Wrap; 2]) -> Option<Self> {

@@ -6,7 +6,7 @@
 mod level;
 
 use glam::{UVec2, Vec2, Vec4};
-use image::RgbaImage;
+use image::{Rgba, RgbaImage};
 
 pub(crate) use level::{MipLevel, Quads};
 
@@ -47,7 +47,7 @@ impl Texture {
             "no texture can be {size} texels"
         );
         let full = MipLevel::from_fn(size, wrap, |x, y| premultiply(image[(x, size.y - 1 - y)].0));
-        let is_opaque = full.texels().all(|texel| texel >> 24 == 0xff);
+        let is_opaque = image.pixels().all(|pixel| pixel[3] == u8::MAX);
         let levels = std::iter::successors(Some(full), |level| level.halved(wrap)).collect();
         Self { levels, wrap, is_opaque, texel_size: size.as_vec2().recip() }
     }
@@ -67,10 +67,18 @@ impl Texture {
         self.wrap
     }
 
+    /// The full-size texels, premultiplied, top row first.
+    pub fn to_image(&self) -> RgbaImage {
+        let (full, (width, height)) = (&self.levels[0], self.size());
+        RgbaImage::from_fn(width, height, |x, y| {
+            let [blue, green, red, alpha] = full.texel(x, height - 1 - y).to_le_bytes();
+            Rgba([red, green, blue, alpha])
+        })
+    }
+
     /// The mean of all texels: premultiplied red, green, blue and alpha, from 0 to 1.
     pub fn average(&self) -> Vec4 {
-        let [blue, green, red, alpha] =
-            self.levels[self.levels.len() - 1].texels().next().unwrap_or(0).to_le_bytes();
+        let [blue, green, red, alpha] = self.levels[self.levels.len() - 1].texel(0, 0).to_le_bytes();
         Vec4::from_array([red, green, blue, alpha].map(f32::from)) / 255.0
     }
 
