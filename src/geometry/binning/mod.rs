@@ -4,6 +4,7 @@
 //! A large or clipped one is transformed here, so that each tile hears only of its own triangles.
 
 mod by_cluster;
+mod by_node;
 mod by_triangle;
 mod share;
 
