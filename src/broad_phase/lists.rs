@@ -30,6 +30,7 @@ impl Lists {
     }
 
     /// Sorts by list, then by the least x.
+    #[inline]
     pub fn key(&self, body: &Body) -> u32 {
         let list = list(body.room, body.moved);
         assert!((list as usize) < self.partners.len(), "a body's room is not in the plan");
@@ -37,17 +38,25 @@ impl Lists {
     }
 
     /// A number that never falls as x rises. It drops low bits, which only adds candidates.
+    #[inline]
     pub fn rank(&self, x: f32) -> u32 {
         let bits = (x + 0.0).to_bits();
         let ascending = if x < 0.0 { !bits } else { bits | 1 << 31 };
         ascending >> (u32::BITS - self.x_bits)
     }
 
+    #[inline]
     pub fn join(&self, list: u32, rank: u32) -> u32 {
         list << self.x_bits | rank
     }
 
+    /// The least and greatest key of a list.
+    pub fn keys(&self, list: u32) -> [u32; 2] {
+        [0, (1 << self.x_bits) - 1].map(|rank| self.join(list, rank))
+    }
+
     /// A key's list and rank.
+    #[inline]
     pub fn split(&self, key: u32) -> (u32, u32) {
         (key >> self.x_bits, key & ((1 << self.x_bits) - 1))
     }

@@ -15,6 +15,7 @@ mod walk;
 use std::{iter, ops::Range, sync::Arc};
 
 use glam::{DAffine3, DVec3};
+use rayon::prelude::*;
 
 pub use bounds::Bounds;
 pub use camera::{Camera, CameraError, Projection};
@@ -60,6 +61,12 @@ pub(crate) struct Instance<'a> {
     /// The node's index.
     pub node: usize,
     pub start: Start,
+}
+
+impl Instance<'_> {
+    fn bounds(&self) -> Bounds {
+        self.mesh.bounds().transformed(&self.to_world)
+    }
 }
 
 impl Default for Scene {
@@ -141,12 +148,19 @@ impl Scene {
 
     /// A box around everything that is not hidden, at any level of detail.
     pub fn bounds(&self) -> Bounds {
-        self.shown().map(|placed| placed.mesh.bounds().transformed(&placed.to_world)).collect()
+        const NODES_PER_TASK: usize = 4096;
+        let task = |first: usize| -> Bounds {
+            self.shown(first..self.nodes.len().min(first + NODES_PER_TASK))
+                .map(|placed| placed.bounds())
+                .collect()
+        };
+        let firsts = (0..self.nodes.len()).into_par_iter().step_by(NODES_PER_TASK);
+        firsts.map(task).reduce(|| Bounds::EMPTY, Bounds::union)
     }
 
     /// How many primitives the nodes place that are not hidden, at all levels of detail together.
     pub fn counts(&self) -> Counts {
-        self.shown().map(|placed| placed.mesh.counts()).sum()
+        self.shown(0..self.nodes.len()).map(|placed| placed.mesh.counts()).sum()
     }
 
     /// What the node at `index` draws when seen from `eye`.
@@ -169,8 +183,8 @@ impl Scene {
         &self.starts
     }
 
-    fn shown(&self) -> impl Iterator<Item = Instance<'_>> {
-        Walk::new(self, 0..self.nodes.len(), None)
+    fn shown(&self, nodes: Range<usize>) -> impl Iterator<Item = Instance<'_>> {
+        Walk::new(self, nodes, None)
     }
 
     /// A node's index, then its parent's, and so on up to its root.

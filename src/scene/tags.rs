@@ -3,7 +3,7 @@
 //! An object is a root node with all that it carries. Touching any of its nodes takes its tag
 //! away, and an object without one is always drawn, so a tag is never wrong.
 
-use super::{Bounds, NodeId, PortalId, RoomId, Rooms, Scene, rooms::Tag, walk::Walk};
+use super::{Bounds, NodeId, PortalId, RoomId, Rooms, Scene, rooms::Tag};
 
 impl Scene {
     /// The floor plan, which is empty unless one was set.
@@ -30,9 +30,9 @@ impl Scene {
         self.tags.resize(self.nodes.len(), Tag::Stale);
         let mut extents = vec![Bounds::EMPTY; self.nodes.len()];
         let stale = (0..self.nodes.len()).filter(|&index| self.tags[self.root(index)] == Tag::Stale);
-        for placed in stale.flat_map(|index| Walk::new(self, index..index + 1, None)) {
+        for placed in stale.flat_map(|index| self.shown(index..index + 1)) {
             let extent = &mut extents[self.root(placed.node)];
-            *extent = extent.union(placed.mesh.bounds().transformed(&placed.to_world));
+            *extent = extent.union(placed.bounds());
         }
         for (tag, extent) in self.tags.iter_mut().zip(extents).filter(|(tag, _)| **tag == Tag::Stale) {
             *tag = if extent.is_empty() { Tag::Nowhere } else { self.rooms.tag(extent) };
