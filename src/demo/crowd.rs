@@ -12,11 +12,13 @@ use super::{
 };
 use crate::scene::{Camera, Node, Scene};
 
-/// The most triangles of `crowd-N`, which then takes about a gigabyte to build.
+/// The most triangles that `crowd-N` may have.
 pub const MAX_CROWD: u32 = 4_000_000;
 /// A tetrahedron's size times the root of the triangle count. A ray through the middle of the crowd
 /// then meets about three of them.
-const GIRTH: f32 = 1.45;
+const GIRTH: f32 = 2.7;
+/// The size at which the few tetrahedra of a tiny crowd still fit in the ball.
+const MAX_SIZE: f32 = 0.5;
 
 /// Exactly `triangles` opaque triangles, as tetrahedra that jostle in a ball of radius 1.
 ///
@@ -27,9 +29,10 @@ const GIRTH: f32 = 1.45;
 /// assert_eq!(impasto::demo::crowd(1234).counts().triangles, 1234);
 /// ```
 pub fn crowd(triangles: u32) -> Scene {
-    let size = GIRTH / (triangles as f32).sqrt();
+    let size = (GIRTH / (triangles as f32).sqrt()).min(MAX_SIZE);
+    let spread = 1.0 - size * Vec3::ONE.length();
     let mut rng = Rng::with_seed(1);
-    let mut centres: Vec<_> = (0..triangles.div_ceil(4)).map(|_| in_ball(&mut rng) * (1.0 - size)).collect();
+    let mut centres: Vec<_> = (0..triangles.div_ceil(4)).map(|_| in_ball(&mut rng) * spread).collect();
     centres.sort_by_cached_key(|&centre| stripe(centre));
 
     let mut sketch = Sketch::default().faceted();

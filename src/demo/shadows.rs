@@ -14,7 +14,7 @@ use crate::{
 };
 
 const TEXELS: u32 = 384;
-const RAYS: u32 = 20;
+const RAYS: u32 = 16;
 /// The radius of the lamp, as a share of its height.
 const SOFTNESS: f64 = 0.11;
 /// The turn between one ray and the next that spreads them most evenly, in radians.

@@ -40,7 +40,7 @@ fn table(shadows: &Shadows) -> Arc<Mesh> {
     });
     let uv_transform =
         Affine2::from_translation(Vec2::splat(0.5)) * Affine2::from_scale(Vec2::splat(0.5 / TABLE_RADIUS));
-    let mut sketch = Sketch::default();
+    let mut sketch = Sketch::of_solids();
     sketch.material(Material { uv_transform, unlit: true, ..top });
     sketch.polygon((0..SIDES).map(|side| around(side as f32 / SIDES as f32, TABLE_RADIUS)));
     let rim = [
@@ -69,17 +69,21 @@ fn inlay(at: Vec2) -> Vec3 {
 
 /// Three golden rectangles of glass that pierce one another. Their corners span an icosahedron.
 fn lantern(sketch: &mut Sketch, foot: Vec3) {
-    const SCALE: f32 = 1.15;
+    const SCALE: f32 = 1.08;
     let corner = Vec3::new(1.0, GOLDEN_RATIO, 0.0);
     let stand = [(0.9, 0.0), (0.9, 0.1), (0.8, 0.14), (0.3, 0.2), (0.16, 0.3), (0.14, 0.5), (0.0, 0.5)];
     sketch.place(Affine3A::from_translation(foot)).material(palette::glazed(INK * 1.3)).lathe(48, &stand);
-    let (upright, centre) = (Quat::from_rotation_y(0.62), foot.with_y(0.5 + corner.y * SCALE));
+    // It stands on a corner, and turns a diagonal to the front so that all three panes show.
+    let [up, front] = [corner, Vec3::new(-1.0, 1.0, 1.0).reject_from(corner)].map(Vec3::normalize);
+    let upright = Quat::from_rotation_axes(up.cross(front), up, front).inverse();
+    let (upright, centre) =
+        (Quat::from_rotation_y(0.1) * upright, foot.with_y(0.5 + corner.length() * SCALE));
     sketch.place(Affine3A::from_scale_rotation_translation(Vec3::splat(SCALE), upright, centre));
 
     let mut pane = [corner, corner.with_x(-1.0), -corner, -corner.with_x(-1.0)];
     let mut corners = Vec::new();
-    for colour in [CORAL, TEAL, SAFFRON] {
-        sketch.material(palette::glass(colour, 0.62)).polygon(pane);
+    for colour in [palette::PLUM, SAFFRON, CORAL] {
+        sketch.material(Material { opacity: 0.68, ..palette::light(colour) }).polygon(pane);
         corners.extend(pane);
         pane = pane.map(|at| Vec3::new(at.z, at.x, at.y));
     }
@@ -132,20 +136,22 @@ fn paperweight(sketch: &mut Sketch, foot: Vec3) {
         let swirl = around(3.0 * turns, 0.29);
         around(2.0 * turns, 0.62 + swirl.x).with_y(swirl.z)
     };
-    let tilt = Quat::from_rotation_y(-0.45) * Quat::from_rotation_x(1.0);
+    let tilt = Quat::from_rotation_y(-0.35) * Quat::from_rotation_x(1.1);
     sketch.place(Affine3A::from_rotation_translation(tilt, foot.with_y(RADIUS)));
-    sketch.material(palette::glazed(CORAL)).surface(SIDES, STEPS, |side, step| {
+    sketch.material(palette::glazed(TEAL)).surface(SIDES, STEPS, |side, step| {
         let along = (knot(step + 1) - knot(step + STEPS - 1)).normalize();
         let (out, ring) = (along.cross(Vec3::Y).normalize(), around(side as f32 / SIDES as f32, 0.17));
         knot(step) + out * ring.x + out.cross(along) * ring.z
     });
-    sketch.material(palette::glass(TEAL.lerp(Vec3::ONE, 0.45), 0.22)).ball(Vec3::ZERO, RADIUS, 64);
+    sketch.material(palette::glass(palette::COBALT.lerp(Vec3::ONE, 0.6), 0.16)).ball(Vec3::ZERO, RADIUS, 64);
+    let cup = [(0.75, 0.0), (0.75, 0.08), (0.66, 0.12), (0.68, 0.22), (0.0, 0.0)];
+    sketch.place(Affine3A::from_translation(foot)).material(palette::metal(BRASS)).lathe(48, &cup);
 }
 
 fn marbles(sketch: &mut Sketch) {
     let marbles = [(3.0, 2.5, 0.42), (-2.7, 2.7, 0.34), (3.9, 2.2, 0.24), (-3.5, 2.4, 0.21), (2.5, 3.3, 0.2)];
     sketch.place(Affine3A::IDENTITY);
-    for ((x, z, radius), colour) in marbles.into_iter().zip(ACCENTS.into_iter().cycle().skip(1)) {
+    for ((x, z, radius), colour) in marbles.into_iter().zip(ACCENTS.into_iter().cycle().skip(2)) {
         sketch.material(palette::glass(colour, 0.5)).ball(Vec3::new(x, radius, z), radius, 40);
     }
 }

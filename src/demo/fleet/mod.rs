@@ -25,7 +25,7 @@ const SHIP_LENGTH: f32 = 0.004;
 /// The least and greatest radius of each ring of orbits.
 const RINGS: [(f32, f32); ACCENTS.len()] = [(1.3, 1.45), (1.5, 1.7), (1.74, 1.9), (2.0, 2.16), (2.2, 2.4)];
 /// More than the pairs of any moment.
-const FLARES: usize = 2000;
+const FLARES: usize = 4000;
 
 /// The scene's nodes are the ships, then the flares, then the planet.
 #[derive(Debug)]
