@@ -5,4 +5,5 @@ mod coplanar;
 mod exact;
 mod made;
 mod oracle;
+mod scenes;
 mod shading;
