@@ -32,6 +32,23 @@ pub(crate) use walk::Sight;
 use self::{rooms::Tag, walk::Walk};
 
 /// A hierarchy of [`Node`]s. Transforms may change between frames; meshes do not.
+///
+/// ```
+/// use std::sync::Arc;
+///
+/// use impasto::{glam::{DAffine3, DVec3, Vec3}, scene::{Mesh, MeshData, Node, Scene}};
+///
+/// let positions = vec![Vec3::ZERO, Vec3::X, Vec3::Y];
+/// let blade = Arc::new(Mesh::new(MeshData { positions, corners: vec![[0, 1, 2]], ..MeshData::default() }));
+///
+/// // A rotor that is drawn within 500 units, with a second blade that is drawn only within 50.
+/// let mut scene = Scene::default();
+/// let rotor = scene.add(Node::new(blade.clone()).within(0.0..500.0));
+/// scene.add(Node::new(blade).under(rotor).at(DAffine3::from_rotation_z(3.0)).within(0.0..50.0));
+///
+/// scene.node_mut(rotor).transform = DAffine3::from_translation(DVec3::Z * 7.0);
+/// assert_eq!((scene.counts().triangles, scene.bounds().centre().z), (2, 7.0));
+/// ```
 #[derive(Clone, Debug)]
 pub struct Scene {
     nodes: Vec<Node>,
