@@ -42,8 +42,8 @@ impl Export {
             Self::Drawing(Format::Pdf) => (for_drawing(view), ".pdf"),
         };
         let path = folder::unused_path(&studio.launch.folder, &view.model, ending);
-        let name = path.display().to_string();
-        let progress = |share| studio.reporter.send(Report::Progress(Work::Exporting, name.clone(), share));
+        let (name, reporter) = (path.display().to_string(), &studio.reporter);
+        let progress = |share| reporter.send(Report::Progress(Work::Exporting, name.clone(), share));
         progress(0.0);
 
         let mut file = OutputFile::create(&path)?;
@@ -69,7 +69,7 @@ fn write_picture(
 ) -> Result<Option<&'static str>> {
     let mut picture = Framebuffer::new(view.size);
     stage.draw(view, &mut picture)?;
-    PictureFormat::png_for(&picture).write(file, view.size, [Ok(picture)]).map_err(OutputError::at(path))?;
+    PictureFormat::png_for(&picture).write(file, &picture).map_err(OutputError::at(path))?;
     Ok((view.guides != Guides::default()).then_some("`render` draws no grid or wireframe"))
 }
 
