@@ -5,7 +5,7 @@
 //!
 //! let folder = tempfile::tempdir()?;
 //! let picture = Framebuffer::new("64x48".parse()?);
-//! output::save_picture(&folder.path().join("empty.png"), &picture)?;
+//! output::save_png(&folder.path().join("empty.png"), &picture)?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -20,4 +20,4 @@ mod png;
 pub use animation::AnimationFormat;
 pub use draft::exit_without_drafts;
 pub use file::{OutputError, OutputFile};
-pub use picture::{PictureFormat, save_picture};
+pub use picture::{PictureFormat, save_png};

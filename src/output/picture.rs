@@ -54,7 +54,7 @@ impl PictureFormat {
 }
 
 /// Writes a whole picture as a PNG file.
-pub fn save_picture(path: &Path, picture: &Framebuffer) -> Result<(), OutputError> {
+pub fn save_png(path: &Path, picture: &Framebuffer) -> Result<(), OutputError> {
     OutputFile::create(path)?.fill(|out| PictureFormat::png_for(picture).write(out, picture))
 }
 

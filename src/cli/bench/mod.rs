@@ -109,7 +109,7 @@ impl Bench {
             subject.set_time(time(frame, shot));
             race.frame(subject.scene(), &shot.camera)?;
             if let Some(folder) = &self.save_frames {
-                output::save_picture(&folder.join(format!("{frame:04}.png")), race.picture())?;
+                output::save_png(&folder.join(format!("{frame:04}.png")), race.picture())?;
             }
             if interrupt::is_requested() {
                 break;
