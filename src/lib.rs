@@ -1,4 +1,27 @@
 //! An exact, fast painter's-algorithm 3D renderer that runs on the CPU alone.
+//!
+//! A [`Renderer`] draws a [`Scene`] from a [`Camera`] into a [`Framebuffer`], and says what that took.
+//!
+//! ```
+//! use impasto::{Camera, Framebuffer, Renderer, Settings, Size};
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # let (model, output) = (folder.path().join("model.obj"), folder.path().join("model.png"));
+//! # std::fs::write(&model, "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")?;
+//! let scene = impasto::load(&model)?.scene;
+//! let size = Size::new(640, 480)?;
+//! let camera = Camera::framing(scene.bounds(), scene.up, size.aspect());
+//! let settings = Settings { samples: 8, ..Settings::default() };
+//!
+//! let mut picture = Framebuffer::new(size);
+//! let stats = Renderer::default().render(&scene, &camera, &settings, &mut picture)?;
+//! picture.to_image().save(&output)?;
+//! println!("{} triangles in {:?}", scene.counts().triangles, stats.total);
+//! # assert!(stats.counts.overlap.pieces > 0);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! [`scene`] builds scenes by hand, [`demo`] has built-in ones, and [`timing`] measures camera paths.
 
 pub mod broad_phase;
 mod budget;

@@ -80,6 +80,11 @@ impl Packs {
         (pack, &self.placements[pack.placement as usize])
     }
 
+    /// The number of a polygon's face in the whole scene.
+    pub fn face(&self, frame: &Frame<'_>, polygon: PolygonId) -> u32 {
+        self.get(polygon.pack()).1.start.face.saturating_add(frame.primitive(self.primitive(polygon)).face())
+    }
+
     #[inline(always)]
     pub fn primitive(&self, polygon: PolygonId) -> PrimitiveRef {
         PrimitiveRef { of: self.packs[polygon.pack()].of, lane: polygon.lane() as u8 }

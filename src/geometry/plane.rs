@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3};
 
 use super::View;
-use crate::scene::Shape;
+use crate::{scene::Shape, simd::three};
 
 /// Nearness as a linear function of the screen. It comes from unsnapped corners in `f64`, so that
 /// faces in one plane agree on it however they are cut and wherever their corners snap.
@@ -20,9 +20,9 @@ impl DepthPlane {
     /// the line, and a point's is level everywhere.
     #[inline]
     pub fn new(view: &View, corners: [DVec3; 3], shape: Shape) -> Self {
-        let split = corners.map(|corner| view.divisor_and_nearness(corner.z));
-        let [a, b, mut c] = [0, 1, 2].map(|corner| corners[corner].with_z(split[corner].0));
-        let [at_a, at_b, mut at_c] = split.map(|(_, nearness)| nearness);
+        let split = three!(corner => view.divisor_and_nearness(corners[corner].z));
+        let [a, b, mut c] = three!(corner => corners[corner].with_z(split[corner].0));
+        let [at_a, at_b, mut at_c] = three!(corner => split[corner].1);
         if shape != Shape::Triangle {
             (c, at_c) = (a + a.cross(b).with_z(0.0), at_a);
         }

@@ -1,5 +1,7 @@
 //! Cuts a tile's polygons into pieces, and keeps each block's in order.
 
+use std::cmp::Reverse;
+
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 use glam::{DVec2, IVec2};
@@ -19,6 +21,9 @@ use crate::{
 
 /// A polygon that reaches more blocks than this repays a look at each block's edges and depths first.
 const MOST_BLOCKS_UNSURVEYED: u32 = 8;
+/// Large translucent polygons can lie in another order in every block, and mending that swap by swap is
+/// quadratic. So a block with more pieces than this sorts them by their depths there first.
+const MOST_GLASS_UNSORTED: usize = 48;
 /// How many pieces wait to be placed together. More would act on staler horizons.
 const WAITING_PIECES: usize = 128;
 
@@ -43,6 +48,8 @@ pub(crate) struct PieceOrder {
     /// Blocks that small polygons may cover, each polygon by its place in the batch.
     candidates: Stack<(PolygonId, u8), WAITING_PIECES>,
     waiting: Stack<(Piece, u8), { WAITING_PIECES + 1 }>,
+    /// By block.
+    unplaced_glass: [Vec<Piece>; CELLS],
     pub counts: OverlapCounts,
 }
 
@@ -63,6 +70,7 @@ impl Default for PieceOrder {
             contenders: Contenders::default(),
             candidates: Stack::default(),
             waiting: Stack::default(),
+            unplaced_glass: std::array::from_fn(|_| Vec::new()),
             counts: OverlapCounts::default(),
         }
     }
@@ -108,7 +116,7 @@ impl PieceOrder {
             let is_large = blocks.count_ones() > MOST_BLOCKS_UNSURVEYED;
             if is_large || self.candidates.room() <= MOST_BLOCKS_UNSURVEYED as usize {
                 self.cut_candidates(simd, settling);
-                if is_large && self.waiting.room() <= CELLS || !is_large {
+                if !is_large || self.waiting.room() <= CELLS {
                     self.place_waiting(simd, settling, is_opaque);
                 }
             }
@@ -117,6 +125,7 @@ impl PieceOrder {
                 self.place_waiting(simd, settling, is_opaque);
                 continue;
             }
+            // Four at a time, which is all that most have.
             loop {
                 for _ in 0..4 {
                     self.candidates.push_if(blocks != 0, (polygon, blocks.trailing_zeros() as u8));
@@ -195,11 +204,31 @@ impl PieceOrder {
                 block.settle_opaque(piece, doubt, &mut counts);
                 self.horizons[index / 16].0[index % 16] = block.horizon();
             } else {
-                block.settle_glass(piece, doubt, &mut counts);
+                self.unplaced_glass[index].push(piece);
             }
         }
         self.counts += counts;
         self.waiting.truncate(0);
+    }
+
+    /// Places the translucent pieces, once all polygons have been settled.
+    #[simd]
+    pub fn finish<S: Simd>(&mut self, simd: S, settling: &Settling<'_>) {
+        let mut counts = OverlapCounts::default();
+        for (index, (block, pieces)) in self.blocks.iter_mut().zip(&mut self.unplaced_glass).enumerate() {
+            if pieces.len() > MOST_GLASS_UNSORTED {
+                pieces.sort_unstable_by_key(|piece| Reverse((piece.near + piece.far).to_bits()));
+            }
+            for piece in pieces.drain(..) {
+                let contenders = &mut self.contenders;
+                block.settle_glass(
+                    piece,
+                    &mut Doubt { simd, settling, contenders, polygon: piece.polygon, block: index },
+                    &mut counts,
+                );
+            }
+        }
+        self.counts += counts;
     }
 
     /// The blocks in which something of the given nearness might show.

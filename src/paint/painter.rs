@@ -69,8 +69,7 @@ fn paint_ids(frame: &Frame<'_>, packs: &Packs, blocks: &[Block; CELLS], pixels: 
     for (index, block) in blocks.iter().enumerate() {
         pixels.recolour(index, u64::MAX, |_| BLACK);
         for piece in block.opaque().iter().rev() {
-            let first_face = packs.get(piece.polygon.pack()).1.start.face;
-            let face = first_face.wrapping_add(frame.primitive(packs.primitive(piece.polygon)).face());
+            let face = packs.face(frame, piece.polygon);
             pixels.recolour(index, piece.mask, |_| BLACK | face.wrapping_add(1));
         }
     }

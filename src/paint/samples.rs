@@ -3,14 +3,15 @@
 //! Every sample sees exactly one surface, so there are no seams, which blending edges by their
 //! coverage would leave.
 
+use fearless_simd::Level;
 use glam::DVec2;
 use rayon::prelude::*;
 
 use super::Framebuffer;
+use crate::simd::dispatch;
 
-/// Pixels for one task.
-const RUN: usize = 1 << 14;
-const EVEN_BYTES: u32 = 0x00ff_00ff;
+/// Channels for one task.
+const RUN: usize = 1 << 15;
 
 /// `count` places around a pixel's centre, no two in one column or row: the lattice whose points
 /// lie farthest apart.
@@ -27,32 +28,31 @@ pub(crate) fn sample_offsets(count: u32) -> impl Iterator<Item = DVec2> {
     })
 }
 
-/// Each pixel's channels, summed over up to 256 frames: blue and red, then green and alpha.
+/// Each channel of each pixel, summed over up to 256 frames.
 #[derive(Debug, Default)]
-pub(crate) struct SampleSums(Vec<[u32; 2]>);
+pub(crate) struct SampleSums(Vec<u16>);
 
 impl SampleSums {
     /// Takes in frame number `index` of `count`. After the last, `picture` holds the mean.
-    pub fn add(&mut self, picture: &mut Framebuffer, index: u32, count: u32) {
+    pub fn add(&mut self, picture: &mut Framebuffer, (index, count): (u32, u32), level: Level) {
         if count == 1 {
             return;
         }
-        self.0.resize(picture.pixels().len(), [0; 2]);
-        let kept = if index == 0 { 0 } else { u32::MAX };
-        let per_count = (count as f32).recip();
-        let mean = |sum: u32| ((sum & 0xffff) as f32 * per_count + 0.5) as u32;
-        self.0.par_chunks_mut(RUN).zip(picture.pixels_mut().par_chunks_mut(RUN)).for_each(
-            |(sums, pixels)| {
-                for ([even, odd], pixel) in sums.iter_mut().zip(&*pixels) {
-                    (*even, *odd) =
-                        ((*even & kept) + (pixel & EVEN_BYTES), (*odd & kept) + (pixel >> 8 & EVEN_BYTES));
+        let channels: &mut [u8] = bytemuck::cast_slice_mut(picture.pixels_mut());
+        self.0.resize(channels.len(), 0);
+        let (kept, per_count) = (if index == 0 { 0 } else { u16::MAX }, (count as f32).recip());
+        self.0.par_chunks_mut(RUN).zip(channels.par_chunks_mut(RUN)).for_each(|(sums, channels)| {
+            dispatch!(level, _ => {
+                for (sum, channel) in sums.iter_mut().zip(&*channels) {
+                    *sum = (*sum & kept) + u16::from(*channel);
                 }
                 if index + 1 == count {
-                    for (&[even, odd], pixel) in sums.iter().zip(pixels) {
-                        *pixel = mean(even) | mean(odd) << 8 | mean(even >> 16) << 16 | mean(odd >> 16) << 24;
+                    for (sum, channel) in sums.iter().zip(channels) {
+                        // Adding 2²³ rounds, and leaves the whole number in a float's low bits.
+                        *channel = (f32::from(*sum) * per_count + (1 << 23) as f32).to_bits() as u8;
                     }
                 }
-            },
-        );
+            });
+        });
     }
 }

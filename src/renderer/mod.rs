@@ -8,6 +8,7 @@
 
 mod painter;
 mod pick;
+mod recollection;
 mod rival;
 mod settings;
 mod sorting;
@@ -96,7 +97,7 @@ impl Renderer {
             let frame = Frame { view: frame.view.sampled_at(offset), ..frame };
             self.draw((&frame, settings, &style), picture, &mut stats)?;
             let drawn = Instant::now();
-            self.sums.add(picture, index, samples);
+            self.sums.add(picture, (index, samples), settings.instructions.level());
             stats.times.paint += drawn.elapsed();
         }
         stats.total = start.elapsed();

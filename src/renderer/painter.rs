@@ -6,6 +6,7 @@ use glam::{DVec3, FloatExt};
 
 use super::{
     FrameStats, Settings, StageTimes,
+    recollection::Recollection,
     tile::{Job, Worker},
 };
 use crate::{
@@ -14,7 +15,7 @@ use crate::{
     paint::{Framebuffer, Style, for_each_canvas},
     scene::Shape,
     simd::dispatch,
-    sort::{Memory, Sort},
+    sort::Sort,
 };
 
 /// What the painter keeps from frame to frame: buffers, and the order that each tile had.
@@ -22,7 +23,7 @@ use crate::{
 pub(super) struct PainterMethod {
     bins: Bins,
     workers: Vec<Worker>,
-    memories: Vec<Memory>,
+    memories: Vec<Recollection>,
     last_forward: DVec3,
 }
 

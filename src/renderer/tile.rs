@@ -8,10 +8,10 @@ use std::{
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use super::{FrameCounts, StageTimes, sorting::TileSorter};
+use super::{FrameCounts, StageTimes, recollection::Recollection, sorting::TileSorter};
 use crate::{
     geometry::{Batch, Grid, Packs, PolygonId, SetUp, Tile, Visit},
-    overlap::{PieceOrder, Settling},
+    overlap::{PieceOrder, Settling, mark_shown},
     paint::{Canvas, Painter, Style},
     sort::{Memory, Sort},
 };
@@ -38,6 +38,8 @@ pub(super) struct Worker {
     /// The visits of the batch that are not hidden.
     shown: Vec<Visit>,
     packs: Packs,
+    /// By pack.
+    is_shown: Vec<bool>,
     batch: Batch,
     sorter: TileSorter,
     order: PieceOrder,
@@ -59,7 +61,7 @@ impl Worker {
         simd: S,
         job: &Job<'_>,
         index: usize,
-        memory: &mut Memory,
+        last: &mut Recollection,
         canvas: &mut Canvas<'_>,
     ) {
         let tile = job.grid.tile(index);
@@ -68,12 +70,22 @@ impl Worker {
         self.packs.clear();
         if !self.visits.is_empty() {
             self.order.clear();
-            let done =
-                if job.sort == Sort::Hierarchical { self.order_by_clusters(simd, job, tile) } else { 0 };
-            if done < self.visits.len() {
-                self.set_up(simd, job, tile, done..self.visits.len());
-                self.sorter.sort_polygons(simd, self.batch.polygons(), (job.sort, job.turn), memory);
-                self.settle(simd, job, tile);
+            let recalls = job.overlap && matches!(job.sort, Sort::Delta | Sort::ParallelDelta | Sort::Linked);
+            let (done, memory) = match job.sort {
+                Sort::Hierarchical => (self.order_by_clusters(simd, job, tile), &mut last.orders[1]),
+                _ if recalls => {
+                    let likely = last.put_likely_first(&mut self.visits, &mut self.shown);
+                    self.order_by_polygons(simd, job, tile, 0..likely, &mut last.orders[0]);
+                    (likely, &mut last.orders[1])
+                }
+                _ => (0, &mut last.orders[1]),
+            };
+            let first_packs = self.packs.len();
+            self.order_by_polygons(simd, job, tile, done..self.visits.len(), memory);
+            if recalls {
+                mark_shown(&self.order.blocks, &self.packs, &mut self.is_shown);
+                last.keep(&self.packs, first_packs, &self.is_shown);
+                self.clock.lap(|times| &mut times.sort);
             }
             self.counts.clusters += self.visits.len() as u64;
             self.counts.overlap.pieces += self.order.len() as u64;
@@ -93,6 +105,23 @@ impl Worker {
         counts.sort = self.sorter.take_counts();
         counts.overlap += std::mem::take(&mut self.order.counts);
         (std::mem::take(&mut self.clock).times, counts)
+    }
+
+    /// Sorts the polygons of some visits as one list.
+    #[simd]
+    fn order_by_polygons<S: Simd>(
+        &mut self,
+        simd: S,
+        job: &Job<'_>,
+        tile: Tile,
+        visits: Range<usize>,
+        memory: &mut Memory,
+    ) {
+        if !visits.is_empty() {
+            self.set_up(simd, job, tile, visits);
+            self.sorter.sort_polygons(simd, self.batch.polygons(), (job.sort, job.turn), memory);
+            self.settle(simd, job, tile);
+        }
     }
 
     /// Sorts the clusters, then the polygons within each one that is not hidden by then, and returns
@@ -156,6 +185,10 @@ impl Worker {
             self.order.settle(simd, &settling, run, is_opaque(first));
             left = rest;
         }
+        // Only the last batch can be translucent.
+        if job.overlap && batch.iter().any(|polygons| !polygons.is_opaque) {
+            self.order.finish(simd, &settling);
+        }
         self.clock.lap(|times| &mut times.overlap);
     }
 }
@@ -166,5 +199,58 @@ impl Clock {
     fn lap(&mut self, stage: impl FnOnce(&mut StageTimes) -> &mut Duration) {
         let now = Instant::now();
         *stage(&mut self.times) += now - self.last.replace(now).unwrap_or(now);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        Framebuffer, Settings, Shade, Size,
+        demo::{self, Demo},
+        geometry::{BLOCK_SIDE, Bins, CELLS, TILE_SIDE, block_corner},
+        overlap::Piece,
+        paint::for_each_canvas,
+        simd::{dispatch, set_bits},
+    };
+
+    #[test]
+    fn the_order_of_the_pieces_makes_the_picture() {
+        let (demo, settings) =
+            (Demo::open(demo::DEFAULT).unwrap(), Settings { shade: Shade::Id, ..Settings::default() });
+        let mut picture = Framebuffer::new(Size::new(TILE_SIDE as u32, TILE_SIDE as u32).unwrap());
+        let (frame, level) =
+            (&settings.frame(demo.scene(), &demo.camera(), picture.size()), settings.instructions.level());
+        let (grid, mut bins) = (Grid::new(picture.size(), picture.rows()), Bins::default());
+        bins.fill(frame, &grid, level);
+        let set_up = SetUp { frame, bins: &bins, key: settings.key, least_key: 0.0, margins: [1.0; 3] };
+        let job =
+            Job { set_up, grid, sort: Sort::Radix, turn: 0.0, overlap: true, style: &settings.style(frame) };
+        let mut kept = Vec::<Worker>::new();
+        for_each_canvas(&mut picture, &mut Vec::new(), &mut kept, |memory, index, worker, canvas| {
+            dispatch!(level, simd => worker.draw(simd, &job, index, memory, canvas));
+        });
+
+        let Worker { order, packs, .. } = &kept[0];
+        let wrong_pixels = |is_reversed: bool| {
+            let mut ids = vec![0; CELLS * CELLS];
+            for (index, block) in order.blocks.iter().enumerate() {
+                let mut pieces: Vec<Piece> = block.opaque().iter().rev().copied().collect();
+                if is_reversed {
+                    pieces.reverse();
+                }
+                for (piece, sample) in
+                    pieces.iter().flat_map(|piece| set_bits(piece.mask).map(move |bit| (piece, bit)))
+                {
+                    let (x, y) = block_corner(index);
+                    let place =
+                        (y as usize + sample / BLOCK_SIDE) * TILE_SIDE + x as usize + sample % BLOCK_SIDE;
+                    ids[place] = 1 + packs.face(frame, piece.polygon);
+                }
+            }
+            ids.iter().zip(picture.pixels()).filter(|&(id, pixel)| *id != pixel & 0xff_ffff).count()
+        };
+        assert_eq!(wrong_pixels(false), 0);
+        assert!(wrong_pixels(true) > 200);
     }
 }

@@ -93,7 +93,9 @@ impl Oracle {
                     let colours: Vec<_> = around.map(|layers| blended(&layers)).collect();
                     let drawn = Vec3::from([16, 8, 0].map(|shift| f32::from((pixel >> shift) as u8)));
                     let is_steady = colours.iter().all(|colour| colour.abs_diff_eq(colours[0], 0.01));
-                    !is_steady || drawn.abs_diff_eq(colours[0], 1.5)
+                    drawn.abs_diff_eq(colours[0], 1.5)
+                        || !is_steady
+                        || in_row.iter().any(|triangle| self.grazes(triangle, centre))
                 };
                 wrong += usize::from(!is_right);
             }
@@ -139,6 +141,19 @@ impl Oracle {
         let mut layers: Vec<_> = triangles.iter().filter_map(meet).collect();
         layers.sort_by(|a, b| a.0.total_cmp(&b.0));
         layers
+    }
+
+    /// Whether a place is on a triangle's outline. A tip or a sliver can be too thin for any of the
+    /// shifted rays to meet, and still be snapped onto the sample.
+    fn grazes(&self, triangle: &Triangle, place: DVec2) -> bool {
+        let sides = |place| {
+            let (start, step) = self.ray(place);
+            let [a, b, c] = triangle.corners.map(|corner| corner - start);
+            DVec3::from([a.cross(b), b.cross(c), c.cross(a)].map(|edge| edge.dot(step)))
+        };
+        let here = sides(place);
+        let pixels = here / ((sides(place + DVec2::X) - here).abs() + (sides(place + DVec2::Y) - here).abs());
+        pixels.min_element().abs() < SLACK || pixels.max_element().abs() < SLACK
     }
 
     fn is_cut_away(&self, in_view: DVec3) -> bool {

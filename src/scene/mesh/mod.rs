@@ -14,7 +14,7 @@ pub(crate) use cluster::{CLUSTER_SIZE, Cluster, ClusterBounds, Lanes, NORMAL_BIT
 pub use data::{MeshData, Part, Shape};
 
 use super::{Bounds, Material};
-use crate::simd::prefetch;
+use crate::simd::{prefetch, three};
 
 /// Primitives with their materials, ready to draw. Nodes share one through an `Arc`.
 #[derive(Clone, Debug)]
@@ -123,9 +123,10 @@ impl<'a> Primitive<'a> {
     }
 
     /// The corners, in the mesh's coordinates.
+    #[inline]
     pub fn corners(&self) -> [Vec3; 3] {
-        let corners = self.mesh.positions[self.cluster].each_ref();
-        corners.map(|[x, y, z]| Vec3::new(x.0[self.lane], y.0[self.lane], z.0[self.lane]))
+        let (corners, lane) = (&self.mesh.positions[self.cluster], self.lane % CLUSTER_SIZE);
+        three!(corner => Vec3::from(three!(axis => corners[corner][axis].0[lane])))
     }
 
     /// A triangle's unit normals, on its front.
