@@ -1,27 +1,38 @@
-//! Every sort beside its fastest peers: `cargo bench --bench sort [-- FILTER]`.
+//! Every sort beside its fastest peers: `cargo bench --bench sort [-- FILTER [MODEL…]]`.
 //!
 //! A row is a film of lists. The contenders take turns at each frame, each answer is checked, and the
 //! median frame is printed. Peers are handed their keys already paired with indices; ours pay for that.
 
 mod contenders;
 mod films;
+mod frames;
 
 use contenders::{Contender, Ours, PEERS};
 use films::Film;
-use impasto::Sort;
-use itertools::Itertools;
+use impasto::{Sort, timing::Route};
+use itertools::{Itertools, iproduct};
 
 const LENGTHS: [usize; 6] = [100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000];
+const MODELS: [&str; 3] = ["demo:still-life", "demo:crowd-100000", "demo:crowd-1000000"];
 const STRATEGIES: [Sort; 7] =
     [Sort::Radix, Sort::Auto, Sort::Delta, Sort::ParallelDelta, Sort::Linked, Sort::Radix16, Sort::Std];
 
 fn main() {
-    let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
+    let mut arguments = std::env::args().skip(1).filter(|argument| !argument.starts_with('-'));
+    let (filter, mut models) = (arguments.next().unwrap_or_default(), arguments.collect_vec());
+    if models.is_empty() {
+        models.extend(MODELS.map(str::to_owned));
+    }
     let mut tables = Tables { filter, heading: String::new() };
     println!("Nanoseconds an item, on {} threads", rayon::current_num_threads());
 
     for len in LENGTHS {
         tables.row(&format!("peers random {len}"), against_peers, || films::random(len));
+    }
+    for model in &models {
+        let name = short_name(model);
+        tables.row(&format!("peers tiles {name}"), against_peers, || frames::tiles(model, Route::Orbit));
+        tables.row(&format!("peers frame {name}"), against_peers, || frames::whole(model, Route::Orbit));
     }
     for len in [100, 1_000, 100_000, 1_000_000] {
         tables.row(&format!("order still {len}"), strategies, || films::still(len));
@@ -30,9 +41,18 @@ fn main() {
         tables.row(&format!("order jostled {len}"), strategies, || films::jostled(len, 16.0));
         tables.row(&format!("order shuffled {len}"), strategies, || films::random(len));
     }
+    for (model, route) in iproduct!(&models, [Route::Creep, Route::Walk, Route::Orbit, Route::Cuts]) {
+        let name = short_name(model);
+        tables.row(&format!("tiles {route} {name}"), strategies, || frames::tiles(model, route));
+        tables.row(&format!("frame {route} {name}"), strategies, || frames::whole(model, route));
+    }
     for len in [10, 100] {
         tables.row(&format!("bubble shuffled {len}"), against_bubble, || films::random(len));
     }
+}
+
+fn short_name(model: &str) -> &str {
+    model.rsplit(['/', ':']).next().unwrap_or(model)
 }
 
 fn ours(sorts: &[Sort]) -> Vec<Box<dyn Contender>> {

@@ -13,7 +13,7 @@ use super::{DepthPlane, Frame, Grid, Placement, PrimitiveRef, Projector, View, c
 use crate::scene::Shape;
 
 /// Places on the screen, with their nearness as z.
-pub(crate) type ScreenCorners = SmallVec<[DVec3; 3]>;
+pub(crate) type ScreenCorners = SmallVec<[DVec3; 4]>;
 
 /// What is in view of one primitive, or a fragment of that.
 #[derive(Clone, Debug)]
@@ -52,6 +52,19 @@ impl Polygon {
         placement: &Placement,
         name: PrimitiveRef,
     ) -> Option<Self> {
+        let (mut polygon, corners) = Self::without_ring(frame, placement, name)?;
+        let ring = frustum.picture.clip(&corners[..polygon.shape.corner_count()]);
+        ring.iter().for_each(|&corner| polygon.corners.push(frame.view.to_screen(corner)));
+        (ring.len() >= if polygon.shape == Shape::Triangle { 3 } else { 1 }).then_some(polygon)
+    }
+
+    /// A polygon with no corners yet, and its primitive's homogeneous ones, unless it is a culled back.
+    #[inline(always)]
+    pub fn without_ring(
+        frame: &Frame<'_>,
+        placement: &Placement,
+        name: PrimitiveRef,
+    ) -> Option<(Self, [DVec3; 3])> {
         let (view, mesh, primitive) = (&frame.view, frame.mesh(name.of.node), frame.primitive(name));
         let (corners, shape) = (placement.exact_corners(&primitive), primitive.shape());
         let [a, b, c] = corners.map(|corner| corner.with_z(view.divisor_and_nearness(corner.z).0));
@@ -62,16 +75,16 @@ impl Polygon {
         if shape == Shape::Triangle && (winding == 0.0 || (is_one_sided && !is_front)) {
             return None;
         }
-        let ring = frustum.picture.clip(&corners[..shape.corner_count()]);
-        (ring.len() >= if shape == Shape::Triangle { 3 } else { 1 }).then(|| Self {
-            corners: ring.iter().map(|&corner| view.to_screen(corner)).collect(),
+        let polygon = Self {
+            corners: ScreenCorners::new(),
             plane: DepthPlane::new(view, corners, shape),
             primitive: name,
             first_face: placement.start.face,
             shape,
             is_front,
             is_opaque: frame.is_opaque(primitive.material()),
-        })
+        };
+        Some((polygon, corners))
     }
 
     /// The same with a line or a point replaced by the rectangle that draws it, unless it has been.
@@ -91,7 +104,7 @@ impl Polygon {
     /// The ring's edges, each from one corner to the next.
     #[inline]
     pub fn edges(&self) -> impl Iterator<Item = [DVec3; 2]> {
-        let corners = &self.corners;
+        let corners = self.corners.as_slice();
         (0..corners.len())
             .map(|index| [corners[index], corners[if index + 1 < corners.len() { index + 1 } else { 0 }]])
     }

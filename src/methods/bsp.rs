@@ -130,7 +130,9 @@ fn choose_plane(knife: &Knife<'_>, fragments: &[Fragment]) -> Plane {
     let (sides, best) = costed.min_by_key(|&(sides, _)| cost(sides)).expect("there are fragments");
 
     let is_lopsided = sides[0].min(sides[1]) == 0 && sides[0].max(sides[1]) > FEW;
-    let free = (fragments.len() > FEW).then(|| free_planes(knife, spread(TRIAL), best));
+    let free = (fragments.len() > FEW).then(|| {
+        axial_planes(spread(TRIAL)).into_iter().chain(spread(CANDIDATES).map(|on| standing_plane(knife, on)))
+    });
     let useful =
         free.into_iter().flatten().map(|plane| (tally(&plane), plane)).filter(|(s, _)| s[0] * s[1] > 0);
     match useful.min_by_key(|&(sides, _)| cost(sides)) {
@@ -139,25 +141,24 @@ fn choose_plane(knife: &Knife<'_>, fragments: &[Fragment]) -> Plane {
     }
 }
 
-/// Planes through the middle of a sample: one across each axis, and one that stands on the longest edge
-/// of `guide`, which runs along a tilted cylinder without cutting its sides.
-fn free_planes<'a>(
-    knife: &Knife<'_>,
-    sample: impl Iterator<Item = &'a Fragment>,
-    guide: &Fragment,
-) -> [Plane; 4] {
+/// A plane across each axis, through the middle of a sample.
+fn axial_planes<'a>(sample: impl Iterator<Item = &'a Fragment>) -> [Plane; 3] {
     let mut points: SmallVec<[DVec3; TRIAL]> = sample.map(|fragment| fragment.corners[0]).collect();
-    let face = knife.world.faces[guide.face as usize];
-    let edges = [0, 1, 2].map(|from| face.corners[(from + 1) % 3] - face.corners[from]);
-    let longest = edges.into_iter().max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
-    let standing = knife.planes[guide.face as usize].normal().cross(longest.unwrap_or_default());
     let middle = points.len() / 2;
-    [DVec3::X, DVec3::Y, DVec3::Z, standing].map(|normal| {
+    [0, 1, 2].map(|axis| {
         Plane::new(
-            normal,
-            *points.select_nth_unstable_by(middle, |a, b| a.dot(normal).total_cmp(&b.dot(normal))).1,
+            DVec3::AXES[axis],
+            *points.select_nth_unstable_by(middle, |a, b| a[axis].total_cmp(&b[axis])).1,
         )
     })
+}
+
+/// The plane that stands on a face's longest edge. It parts a cylinder or a cone along its sides.
+fn standing_plane(knife: &Knife<'_>, fragment: &Fragment) -> Plane {
+    let [a, b, c] = knife.world.faces[fragment.face as usize].corners;
+    let longest = DVec3::new(a.distance(b), b.distance(c), c.distance(a)).max_position();
+    let (from, to) = [(a, b), (b, c), (c, a)][longest];
+    Plane::new(knife.planes[fragment.face as usize].normal().cross(to - from), from)
 }
 
 /// The plane of a fragment, fitted to all the faces that share it. Files round their coordinates, so a

@@ -6,7 +6,7 @@
 
 use std::{collections::HashMap, time::Duration};
 
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, Vec3A};
 use itertools::iproduct;
 use obvhs::{
     BvhBuildParams,
@@ -27,6 +27,10 @@ use crate::{
 
 /// The hierarchy is in `f32`, with the scene scaled to a ball of radius 1. This covers the rounding.
 const PADDING: f32 = 4e-6;
+/// A box is cut if its area is more than this many times its triangle's, unless it is less than all
+/// boxes' together over [`SMALLEST_CUT`]. That bounds how many are added.
+const EMPTIEST: f32 = 6.0;
+const SMALLEST_CUT: f64 = 200_000.0;
 /// Rays across and down the picture that are cast first, to foresee the frame's cost.
 const PROBES: u32 = 8;
 
@@ -40,14 +44,34 @@ pub(crate) fn draw(job: &mut Job<'_>) -> Result<(), Refusal> {
     Ok(())
 }
 
+/// A hierarchy whose primitive indices are faces' numbers.
 fn build(world: &World) -> Bvh2 {
     let (centre, radius) = (world.bounds.centre(), world.bounds.radius());
-    let enclose = |face: &Face| {
-        let tight = Aabb::from_points(&face.corners.map(|corner| ((corner - centre) / radius).as_vec3a()));
-        Aabb::new(tight.min - PADDING, tight.max + PADDING)
-    };
-    let boxes = Vec::from_iter(world.faces.iter().map(enclose));
-    build_bvh2(&boxes, BvhBuildParams::very_fast_build(), &mut Duration::default())
+    let scaled = |face: &Face| face.corners.map(|corner| ((corner - centre) / radius).as_vec3a());
+    let all: f64 =
+        world.faces.iter().map(|face| f64::from(Aabb::from_points(&scaled(face)).half_area())).sum();
+    let (mut boxes, mut owners) = (Vec::new(), Vec::new());
+    for (face, number) in world.faces.iter().zip(0..) {
+        enclose(scaled(face), (all / SMALLEST_CUT) as f32, &mut boxes);
+        owners.resize(boxes.len(), number);
+    }
+    let mut hierarchy = build_bvh2(&boxes, BvhBuildParams::very_fast_build(), &mut Duration::default());
+    hierarchy.primitive_indices.iter_mut().for_each(|index| *index = owners[*index as usize]);
+    hierarchy
+}
+
+/// Boxes a triangle. A long, slanting one gets several boxes, as one would be nearly empty.
+fn enclose(mut corners: [Vec3A; 3], smallest: f32, boxes: &mut Vec<Aabb>) {
+    let [a, b, c] = corners;
+    let whole = Aabb::from_points(&corners);
+    if whole.half_area() <= smallest.max(EMPTIEST * (b - a).cross(c - a).length()) {
+        return boxes.push(Aabb::new(whole.min - PADDING, whole.max + PADDING));
+    }
+    let facing_longest_edge = Vec3A::new(b.distance(c), c.distance(a), a.distance(b)).max_position();
+    corners.rotate_left(facing_longest_edge);
+    let [a, b, c] = corners;
+    enclose([a, b, b.midpoint(c)], smallest, boxes);
+    enclose([a, b.midpoint(c), c], smallest, boxes);
 }
 
 struct Caster<'a> {
@@ -117,7 +141,7 @@ impl<'a> Caster<'a> {
                 };
                 // The surface knows of back faces, the near plane and the section.
                 let id = met.entry(face).or_insert_with(first_meeting);
-                let shown = id.filter(|&id| surfaces[id as usize].covers(point));
+                let shown = id.filter(|id| !hits.contains(id) && surfaces[*id as usize].covers(point));
                 hits.extend(shown);
                 shown.is_some_and(|id| surfaces[id as usize].polygon.is_opaque)
             });

@@ -1,7 +1,7 @@
 //! The scan-line method (Wylie, Romney, Evans and Erdahl, 1967; Watkins, 1970).
 //!
-//! A scan line moves down the tile with a list of the *active edges* that it crosses, sorted from left
-//! to right. Between two crossings lies a *span*, which the same surfaces cover throughout. Nearness is
+//! A scan line moves down the tile with a list of the *active edges* that it crosses, and sorts the
+//! crossings from left to right. Between two lies a *span*, which the same surfaces cover throughout. Nearness is
 //! linear, so if both ends of a span show the same, all of it does. If not, surfaces pierce each other
 //! within it, and it is halved. Depths are compared only at the ends of spans, and no pixel is drawn twice.
 
@@ -26,32 +26,52 @@ struct Edge {
     /// Where it crosses the present one, and how far that moves for the next.
     x: f64,
     slope: f64,
-    /// The first column on its right.
-    column: u32,
+}
+
+/// The first column on an edge's right, above the edge's surface, in one word that is quick to sort.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Crossing(u64);
+
+impl Crossing {
+    fn new(column: u32, surface: u32) -> Self {
+        Self(u64::from(column) << 32 | u64::from(surface))
+    }
+
+    fn column(&self) -> u32 {
+        (self.0 >> 32) as u32
+    }
+
+    fn surface(&self) -> u32 {
+        self.0 as u32
+    }
 }
 
 fn draw_tile(job: &mut TileJob<'_>) {
     let (low, high) = (job.tile.corner, job.tile.corner + job.tile.size);
     let (mut waiting, mut active) = (edge_table(job), Vec::<Edge>::new());
     let mut covering = Covering { surfaces: Vec::new(), places: vec![None; job.surfaces.len()] };
-    let mut ends = [Stack::default(), Stack::default()];
+    let (mut crossings, mut ends) = (Vec::new(), [Stack::default(), Stack::default()]);
     for row in low.y..high.y {
         active.retain(|edge| edge.rows.end > row);
         active.extend(std::iter::from_fn(|| waiting.pop_if(|edge| edge.rows.start == row)));
+        crossings.clear();
         for edge in &mut active {
-            edge.column = samples_between(edge.x, edge.x).start.clamp(low.x, high.x);
+            crossings.push(Crossing::new(
+                samples_between(edge.x, edge.x).start.clamp(low.x, high.x),
+                edge.surface,
+            ));
             edge.x += edge.slope;
         }
-        active.sort_by_key(|edge| edge.column);
-        job.counts.crossings += active.len() as u64;
+        crossings.sort_unstable();
+        job.counts.crossings += crossings.len() as u64;
 
         let mut column = low.x;
-        for edge in &active {
-            if edge.column > column && !covering.surfaces.is_empty() {
-                settle_span(job, &covering.surfaces, row, column..edge.column, &mut ends);
+        for crossing in &crossings {
+            if crossing.column() > column && !covering.surfaces.is_empty() {
+                settle_span(job, &covering.surfaces, row, column..crossing.column(), &mut ends);
             }
-            column = edge.column;
-            covering.cross(edge.surface);
+            column = crossing.column();
+            covering.cross(crossing.surface());
         }
     }
 }
@@ -68,7 +88,7 @@ fn edge_table(job: &TileJob<'_>) -> Vec<Edge> {
             if !rows.is_empty() {
                 let slope = (bottom.x - top.x) / (bottom.y - top.y);
                 let x = top.x + slope * (sample(0, rows.start).y - top.y);
-                edges.push(Edge { surface, rows, x, slope, column: 0 });
+                edges.push(Edge { surface, rows, x, slope });
             }
         }
     }

@@ -17,7 +17,7 @@ use super::{
     common::{Sheet, Surface, TileJob, sample},
 };
 use crate::{
-    geometry::TILE_SIDE,
+    geometry::{Frame, TILE_SIDE},
     simd::{Floats, Words, bits, dispatch, mask, set_bits},
 };
 
@@ -26,13 +26,13 @@ const LANES: usize = 16;
 
 pub(crate) fn draw(job: &mut Job<'_>) -> Result<(), Refusal> {
     job.list_scene()?;
-    let level = job.level;
-    job.paint_tiles(|tile| dispatch!(level, simd => draw_tile(simd, tile)));
+    let (frame, level) = (job.frame, job.level);
+    job.paint_tiles(|tile| dispatch!(level, simd => draw_tile(simd, &frame, tile)));
     Ok(())
 }
 
 #[simd]
-fn draw_tile<S: Simd>(simd: S, job: &mut TileJob<'_>) {
+fn draw_tile<S: Simd>(simd: S, frame: &Frame<'_>, job: &mut TileJob<'_>) {
     let Some(margin) = job.surfaces.iter().map(|surface| surface.margin).reduce(f32::max) else { return };
     let mut buffer = DepthBuffer { nearness: [[0.0; TILE_SIDE]; TILE_SIDE], margin };
     let mut glass = Vec::new();
@@ -40,13 +40,21 @@ fn draw_tile<S: Simd>(simd: S, job: &mut TileJob<'_>) {
         if surface.polygon.is_opaque {
             buffer.draw(simd, job, id);
         } else {
-            glass.push((surface.far + surface.near, surface.contender.precedence, id));
+            glass.push((middle_depth(frame, surface), surface.contender.precedence, id));
         }
     }
-    glass.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+    glass.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
     for (_, _, id) in glass {
         buffer.draw(simd, job, id);
     }
+}
+
+/// The depth of the whole primitive's middle, which clipping does not change.
+fn middle_depth(frame: &Frame<'_>, surface: &Surface) -> f64 {
+    let name = surface.polygon.primitive;
+    let corners =
+        frame.placement(name.of.node).map(|placement| placement.exact_corners(&frame.primitive(name)));
+    corners.iter().flatten().map(|corner| corner.z / 3.0).sum()
 }
 
 struct DepthBuffer {

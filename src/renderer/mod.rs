@@ -29,6 +29,7 @@ use crate::{
     methods::{Refusal, Workshop, bsp, newell, octree, raycast, scanline, warnock, zbuffer},
     paint::{Explain, Framebuffer, SampleSums, Style, mark_differences, sample_offsets},
     scene::{Camera, CameraError, Scene},
+    sort::{Memory, Table},
 };
 
 /// Why a frame was not drawn.
@@ -102,6 +103,11 @@ impl Renderer {
         }
         stats.total = start.elapsed();
         Ok(stats)
+    }
+
+    /// The lists that the sorts with a memory were last given, tile by tile. Some may be empty.
+    pub fn sorted_lists(&self) -> impl Iterator<Item = Table<'_>> {
+        self.painter.memories.iter().flat_map(|tile| &tile.orders).map(Memory::table)
     }
 
     /// Draws one sample of each pixel.

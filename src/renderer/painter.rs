@@ -23,7 +23,7 @@ use crate::{
 pub(super) struct PainterMethod {
     bins: Bins,
     workers: Vec<Worker>,
-    memories: Vec<Recollection>,
+    pub memories: Vec<Recollection>,
     last_forward: DVec3,
 }
 

@@ -65,6 +65,7 @@ impl Worker {
         canvas: &mut Canvas<'_>,
     ) {
         let tile = job.grid.tile(index);
+        self.sorter.level = simd.level();
         self.clock.last.get_or_insert_with(Instant::now);
         job.set_up.bins.gather(index, &mut self.visits);
         self.packs.clear();

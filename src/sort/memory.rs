@@ -25,6 +25,11 @@ pub struct Memory {
 }
 
 impl Memory {
+    /// The table that it was last used with, by a sort that remembers.
+    pub fn table(&self) -> Table<'_> {
+        Table { keys: &self.keys, ids: &self.ids, turn: 0.0 }
+    }
+
     /// Whether the turn is likely to cost more than `allowed` moves.
     pub(super) fn expects_more_than(&mut self, allowed: u64, turn: f32) -> bool {
         let expected = self.moves_per_radian * residual(turn);

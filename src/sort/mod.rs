@@ -87,7 +87,8 @@ pub struct SortCounts {
 /// Sorts one list after another, reusing its buffers.
 #[derive(Debug)]
 pub struct Sorter {
-    level: Level,
+    /// The widest vector instructions to use.
+    pub(crate) level: Level,
     /// The answer.
     order: Vec<u32>,
     /// The list being sorted.
@@ -105,15 +106,8 @@ pub struct Sorter {
 
 impl Default for Sorter {
     fn default() -> Self {
-        Self::new(Level::new())
-    }
-}
-
-impl Sorter {
-    /// A sorter that uses no wider vector instructions than `level`.
-    pub(crate) fn new(level: Level) -> Self {
         Self {
-            level,
+            level: Level::new(),
             order: Vec::new(),
             items: Vec::new(),
             apart: Vec::new(),
@@ -124,7 +118,9 @@ impl Sorter {
             counts: SortCounts::default(),
         }
     }
+}
 
+impl Sorter {
     /// The table's indices, in sorted order. `memory` belongs to the list: pass the same one each frame.
     ///
     /// # Panics

@@ -59,7 +59,7 @@ impl List {
 fn exact_sorts_are_stable_on_any_keys_at_any_vector_width() {
     let mut rng = Rng::with_seed(2);
     for level in [Level::new(), Level::baseline()] {
-        let mut list = List { sorter: Sorter::new(level), ..List::default() };
+        let mut list = List { sorter: Sorter { level, ..Sorter::default() }, ..List::default() };
         for len in (0..200).chain([1_000, 5_000, 39_999, 40_000, 70_001, 0]) {
             for sort in EXACT {
                 list.sort(sort, &random_keys(&mut rng, len), 0.0);

@@ -4,6 +4,7 @@ mod cli;
 mod coplanar;
 mod exact;
 mod made;
+mod methods;
 mod oracle;
 mod scenes;
 mod shading;

@@ -7,11 +7,19 @@ use glam::DVec2;
 use super::{Sheet, Surface};
 
 /// The nearest opaque surface, and the translucent ones in front of it.
-#[derive(Debug, Default, PartialEq, Eq)]
+#[derive(Debug, Default)]
 pub struct Stack {
     opaque: Option<u32>,
     /// Back to front.
     glass: Vec<u32>,
+}
+
+impl PartialEq for Stack {
+    /// Most have no glass, and comparing two empty vectors calls `memcmp`, which is slow on them.
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.opaque == other.opaque && self.glass.iter().eq(&other.glass)
+    }
 }
 
 impl Stack {

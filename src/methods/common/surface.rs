@@ -82,8 +82,12 @@ impl Surface {
     /// Each edge's start, and a vector across it that points inwards.
     #[inline(always)]
     fn sides(&self) -> impl Iterator<Item = (DVec2, DVec2)> {
-        let winding = f64::from(self.area.signum());
-        self.polygon.edges().map(move |[from, to]| (from.truncate(), (to - from).truncate().perp() * winding))
+        let (corners, winding) = (self.polygon.corners.as_slice(), f64::from(self.area.signum()));
+        let mut last = corners[corners.len() - 1].truncate();
+        corners.iter().map(move |corner| {
+            let start = std::mem::replace(&mut last, corner.truncate());
+            (start, (last - start).perp() * winding)
+        })
     }
 
     #[inline]
@@ -128,7 +132,9 @@ impl Surface {
             let left = if inwards.x > 0.0 { at_top } else { f64::NEG_INFINITY };
             (slope, DVec2::new(left, if inwards.x < 0.0 { -at_top } else { f64::NEG_INFINITY }))
         };
-        let bounds: SmallVec<[(f64, DVec2); 8]> = self.sides().map(bound).collect();
+        let mut bounds = SmallVec::<[_; 8]>::new();
+        self.sides().for_each(|side| bounds.push(bound(side)));
+        let bounds = bounds.as_slice();
         let columns = self.columns_in(area);
         for row in self.rows_in(area) {
             // The right end is negated, so that one maximum tightens both.

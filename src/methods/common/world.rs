@@ -144,32 +144,44 @@ impl<'a> WorldView<'a> {
 
     /// What is in view of one face.
     pub fn surface(&self, face: u32) -> Option<Surface> {
-        Surface::new(&self.frame, self.polygon(face)?)
+        let (placement, name) = self.placed(face)?;
+        Surface::new(&self.frame, self.projector.polygon(placement, name)?)
     }
 
     /// Appends what is in view of one fragment.
     pub fn add(&self, fragment: &Fragment, surfaces: &mut Vec<Surface>) {
-        let transformed = fragment.corners.iter().map(|&corner| self.to_homogeneous.transform_point3(corner));
-        let ring: SmallVec<[DVec3; 8]> = transformed.collect();
-        // The face is looked up last, as most fragments of a dense mesh hold no sample.
-        let mut add = |ring: &[DVec3]| {
-            let corners = SmallVec::from_iter(ring.iter().map(|&corner| self.frame.view.to_screen(corner)));
-            let Bounds { min, max } = corners.iter().copied().collect();
-            if !samples_between(min.x, max.x).is_empty() && !samples_between(min.y, max.y).is_empty() {
-                let whole = self.polygon(fragment.face);
-                surfaces
-                    .extend(whole.and_then(|whole| Surface::new(&self.frame, Polygon { corners, ..whole })));
-            }
-        };
+        let mut ring = SmallVec::<[DVec3; 4]>::from_slice(&fragment.corners);
+        ring.iter_mut().for_each(|corner| *corner = self.to_homogeneous.transform_point3(*corner));
         if ring.iter().all(|&corner| self.projector.holds(corner)) {
-            add(&ring);
+            surfaces.extend(self.part(fragment.face, ring));
         } else if !self.projector.rules_out(&ring) {
-            ring[1..].windows(2).for_each(|edge| add(&self.projector.clip(&[ring[0], edge[0], edge[1]])));
+            let fan = ring[1..].windows(2).map(|edge| self.projector.clip(&[ring[0], edge[0], edge[1]]));
+            surfaces.extend(fan.filter_map(|ring| self.part(fragment.face, SmallVec::from_slice(&ring))));
         }
     }
 
-    fn polygon(&self, face: u32) -> Option<Polygon> {
+    /// The part of a face within a ring of homogeneous points, which are in view.
+    #[inline(always)]
+    fn part(&self, face: u32, mut corners: SmallVec<[DVec3; 4]>) -> Option<Surface> {
+        let (mut low, mut high) = (DVec3::INFINITY, DVec3::NEG_INFINITY);
+        for corner in &mut corners {
+            *corner = self.frame.view.to_screen(*corner);
+            (low, high) = (low.min(*corner), high.max(*corner));
+        }
+        // The face is looked up last, as most fragments of a dense mesh hold no sample.
+        if samples_between(low.x, high.x).is_empty() || samples_between(low.y, high.y).is_empty() {
+            return None;
+        }
+        let (placement, name) = self.placed(face)?;
+        Surface::new(
+            &self.frame,
+            Polygon { corners, ..Polygon::without_ring(&self.frame, placement, name)?.0 },
+        )
+    }
+
+    #[inline]
+    fn placed(&self, face: u32) -> Option<(&Placement, PrimitiveRef)> {
         let name = self.world.faces[face as usize].name;
-        self.projector.polygon(self.placements[name.of.node as usize].as_ref()?, name)
+        Some((self.placements[name.of.node as usize].as_ref()?, name))
     }
 }
