@@ -13,8 +13,10 @@ const FRAME_SECONDS: f64 = 1.0 / 60.0;
 /// Each tile's list, for a model file or a `demo:NAME`. With no overlap tests, a tile has only one.
 pub fn tiles(model: &str, route: Route) -> Film {
     let mut subject = Subject::open(&[model.into()], &|_| {}).expect("the model opens");
-    let (size, settings) =
-        (Size::new(1920, 1080).unwrap(), Settings { sort: Sort::Delta, overlap: false, ..Settings::default() });
+    let (size, settings) = (
+        Size::new(1920, 1080).unwrap(),
+        Settings { sort: Sort::Delta, overlap: false, ..Settings::default() },
+    );
     let (mut renderer, mut picture) = (Renderer::default(), Framebuffer::new(size));
     let shots = route.from(subject.camera(size.aspect()), PATH).shots;
     let turn = shots[0].camera.forward().angle_between(shots[1].camera.forward()) as f32;

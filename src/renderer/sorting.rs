@@ -1,6 +1,6 @@
 //! Makes tables of a tile's clusters and polygons for the sorts, which know of neither.
 
-use fearless_simd::prelude::*;
+use fearless_simd::{Level, prelude::*};
 use fearless_simd_macros::simd;
 
 use crate::{
@@ -26,6 +26,10 @@ impl TileSorter {
     /// The last batch's polygons, nearest first, each by its place in the batch and its lane.
     pub fn sorted(&self) -> &[PolygonId] {
         &self.sorted
+    }
+
+    pub fn use_level(&mut self, level: Level) {
+        self.sorter.level = level;
     }
 
     pub fn take_counts(&mut self) -> SortCounts {

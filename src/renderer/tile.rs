@@ -65,12 +65,12 @@ impl Worker {
         canvas: &mut Canvas<'_>,
     ) {
         let tile = job.grid.tile(index);
-        self.sorter.level = simd.level();
         self.clock.last.get_or_insert_with(Instant::now);
         job.set_up.bins.gather(index, &mut self.visits);
         self.packs.clear();
         if !self.visits.is_empty() {
             self.order.clear();
+            self.sorter.use_level(simd.level());
             let recalls = job.overlap && matches!(job.sort, Sort::Delta | Sort::ParallelDelta | Sort::Linked);
             let (done, memory) = match job.sort {
                 Sort::Hierarchical => (self.order_by_clusters(simd, job, tile), &mut last.orders[1]),
