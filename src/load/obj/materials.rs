@@ -127,12 +127,18 @@ impl Materials {
 
 /// The text of `mtllib` is one name with spaces, unless only its separate words name files.
 fn find_libraries<'a>(names: &'a [u8], context: &mut Context<'_>) -> Vec<(&'a [u8], Option<PathBuf>)> {
-    let mut find = |name: &'a [u8]| (name, context.finder.find(context.folder(), name));
+    let mut find = |name: &'a [u8]| {
+        // In a list, a backslash keeps a space inside its name.
+        let is_escape = |at: usize| name[at..].starts_with(b"\\ ");
+        let plain: Vec<u8> = (0..name.len()).filter(|&at| !is_escape(at)).map(|at| name[at]).collect();
+        (name, context.finder.find(context.folder(), &plain))
+    };
     let whole = find(without_comment(names));
     if whole.1.is_some() {
         return vec![whole];
     }
-    let words = whole.0.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
+    let is_joined = |before: &u8, next: &u8| !next.is_ascii_whitespace() || *before == b'\\';
+    let words = whole.0.chunk_by(is_joined).map(<[u8]>::trim_ascii).filter(|word| !word.is_empty());
     let list: Vec<_> = words.map(find).collect();
     if list.iter().any(|(_, path)| path.is_some()) { list } else { vec![whole] }
 }

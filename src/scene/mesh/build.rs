@@ -5,11 +5,13 @@
 
 use std::ops::Range;
 
-use glam::Vec2;
+use glam::{Vec2, Vec4};
 use rayon::prelude::*;
 
 use super::{
-    CLUSTER_SIZE, Cluster, ClusterBounds, Counts, Lanes, Mesh, MeshData, Shape, clustering,
+    CLUSTER_SIZE, Cluster, ClusterBounds, Counts, Lanes, Mesh, MeshData, Shape,
+    cluster::cone,
+    clustering,
     normals::{Facet, Smoothed},
     twins,
 };
@@ -38,8 +40,8 @@ impl Mesh {
         let triangles = &members[..clusters.partition_point(|cluster| cluster.shape == Shape::Triangle)];
         let normals =
             for_each(triangles, |members| members.lanes(|p| smoothed.or_stated(p, &data, facets[p])));
-        let (cluster_bounds, boxes): (_, Vec<Bounds>) =
-            members.par_chunks(CLUSTER_SIZE).map(|group| enclose(group, &data, &facets)).unzip();
+        let cones =
+            for_each(&members, |members| cone(members.0.iter().map(|&p| facets[p as usize].normal())));
         drop((facets, smoothed, has_twin));
         (data.normals, data.corner_normals, data.smoothing_of) = Default::default();
 
@@ -51,10 +53,12 @@ impl Mesh {
         let uvs = for_each(textured, |members| members.axes(|p| uvs(&data, &materials, p).map(Into::into)));
         (data.uvs, data.corner_uvs, data.material_of) = Default::default();
 
+        let positions = for_each(&members, |members| members.axes(|p| data.points(p).map(Into::into)));
+        let (cluster_bounds, boxes): (_, Vec<Bounds>) =
+            positions.par_chunks(CLUSTER_SIZE).zip(cones.par_chunks(CLUSTER_SIZE)).map(enclose).unzip();
         let coloured = if data.colours.is_empty() { &[] } else { &members[..] };
         let last_face = data.face_of.iter().copied().max().or((data.corners.len() as u32).checked_sub(1));
         Self {
-            positions: for_each(&members, |members| members.axes(|p| data.points(p).map(Into::into))),
             colours: for_each(coloured, |members| members.lanes(|p| colours(&data, p))),
             faces: for_each(&members, |members| members.lanes(|p| [data.face(p)])[0]),
             bounds: boxes.into_iter().collect(),
@@ -62,6 +66,7 @@ impl Mesh {
             face_count: last_face.map_or(0, |face| face.saturating_add(1)),
             parts: data.parts,
             cluster_bounds,
+            positions,
             normals,
             uvs,
             clusters,
@@ -112,14 +117,10 @@ fn for_each<T: Send>(clusters: &[Members<'_>], value: impl Fn(Members<'_>) -> T 
 }
 
 /// The bounds of each cluster in a group, and of them all.
-fn enclose(group: &[Members<'_>], data: &MeshData, facets: &[Facet]) -> (ClusterBounds, Bounds) {
+fn enclose((positions, cones): (&[[[Lanes<f32>; 3]; 3]], &[Vec4])) -> (ClusterBounds, Bounds) {
     let mut lanes = ClusterBounds::default();
-    let each = group.iter().enumerate().map(|(lane, members)| {
-        let primitives = members.0.iter().map(|&primitive| primitive as usize);
-        let corners = primitives.clone().map(|primitive| data.points(primitive));
-        lanes.enclose(lane, corners, primitives.map(|primitive| facets[primitive].normal()))
-    });
-    let all = each.collect();
+    cones.iter().enumerate().for_each(|(lane, &cone)| lanes.set_cone(lane, cone));
+    let all = positions.iter().enumerate().map(|(lane, corners)| lanes.enclose(lane, corners)).collect();
     (lanes, all)
 }
 

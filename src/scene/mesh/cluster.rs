@@ -3,7 +3,7 @@
 //! Corners are not indexed: transforming a vertex again for each triangle costs less than gathering
 //! it, and gives the same bits each time, so meshes stay watertight.
 
-use glam::{Vec3, Vec3A};
+use glam::{Vec3, Vec3A, Vec4};
 
 use super::Shape;
 use crate::scene::Bounds;
@@ -41,29 +41,38 @@ pub(crate) struct ClusterBounds {
 }
 
 impl ClusterBounds {
-    /// Sets one lane from its cluster's corners and unit normals, and gives that cluster's box.
-    pub fn enclose(
-        &mut self,
-        lane: usize,
-        corners: impl Iterator<Item = [Vec3A; 3]>,
-        normals: impl Iterator<Item = Vec3A> + Clone,
-    ) -> Bounds {
-        let (low, high) = corners.fold((Vec3A::MAX, Vec3A::MIN), |(low, high), [a, b, c]| {
-            (low.min(a.min(b).min(c)), high.max(a.max(b).max(c)))
-        });
-        let centre = low.midpoint(high);
-        let half_size = (high - centre).max(centre - low);
-        let axis = normals.clone().sum::<Vec3A>().normalize_or_zero();
-        let cosine =
-            normals.filter(|&n| n != Vec3A::ZERO).map(|n| n.dot(axis)).reduce(f32::min).unwrap_or(0.0);
-        self.cone_sine.0[lane] = if cosine > 0.0 { (1.0001 - cosine * cosine).sqrt() } else { 2.0 };
-        for index in 0..3 {
-            self.centre[index].0[lane] = centre[index];
-            self.half_size[index].0[lane] = half_size[index];
-            self.cone_axis[index].0[lane] = axis[index];
+    /// Sets one lane's box from its cluster's positions, and gives that box.
+    pub fn enclose(&mut self, lane: usize, corners: &[[Lanes<f32>; 3]; 3]) -> Bounds {
+        let mut bounds = Bounds::EMPTY;
+        for axis in 0..3 {
+            let fours = corners
+                .iter()
+                .flat_map(|corner| corner[axis].0.as_chunks().0)
+                .map(|&four| Vec4::from_array(four));
+            let (low, high) =
+                fours.fold((Vec4::MAX, Vec4::MIN), |(low, high), four| (low.min(four), high.max(four)));
+            let (low, high) = (low.min_element(), high.max_element());
+            let centre = low.midpoint(high);
+            self.centre[axis].0[lane] = centre;
+            self.half_size[axis].0[lane] = (high - centre).max(centre - low);
+            (bounds.min[axis], bounds.max[axis]) = (low.into(), high.into());
         }
-        Bounds { min: low.as_dvec3(), max: high.as_dvec3() }
+        bounds
     }
+
+    /// Sets one lane's cone.
+    pub fn set_cone(&mut self, lane: usize, cone: Vec4) {
+        (0..3).for_each(|axis| self.cone_axis[axis].0[lane] = cone[axis]);
+        self.cone_sine.0[lane] = cone.w;
+    }
+}
+
+/// The axis of a cone that holds unit normals, then the sine of its half angle. Zero normals are passed over.
+#[inline]
+pub(super) fn cone(normals: impl Iterator<Item = Vec3A> + Clone) -> Vec4 {
+    let axis = normals.clone().sum::<Vec3A>().normalize_or_zero();
+    let cosine = normals.filter(|&n| n != Vec3A::ZERO).map(|n| n.dot(axis)).reduce(f32::min).unwrap_or(0.0);
+    axis.extend(if cosine > 0.0 { (1.0001 - cosine * cosine).sqrt() } else { 2.0 })
 }
 
 const NORMAL_SCALE: f32 = ((1 << (NORMAL_BITS - 1)) - 1) as f32;

@@ -7,7 +7,6 @@
 
 use std::ops::Range;
 
-use arrayvec::ArrayVec;
 use glam::{Vec3, Vec3A, Vec4};
 use rayon::prelude::*;
 
@@ -119,13 +118,13 @@ fn halve_long(run: &mut [Member]) -> usize {
 }
 
 fn arrange_short(run: &mut [Member], data: &MeshData, facets: &[Facet]) {
-    let members: ArrayVec<Member, SHORT_RUN> = run.iter().copied().collect();
+    let members = run.to_vec();
     let traits = |member: &Member| {
         let ((low, high), [x, y, z]) = (extent(data, member.primitive), member.centre);
         [[x, y, z, (high - low).max_element()], facets[member.primitive as usize].normal().extend(0.0).into()]
     };
-    let traits: ArrayVec<Traits, SHORT_RUN> = members.iter().map(traits).collect();
-    let mut places: ArrayVec<u32, SHORT_RUN> = (0..run.len() as u32).collect();
+    let traits: Vec<Traits> = members.iter().map(traits).collect();
+    let mut places: Vec<u32> = (0..run.len() as u32).collect();
     split_short(&mut places, &traits);
     run.iter_mut().zip(places).for_each(|(slot, place)| *slot = members[place as usize]);
 }

@@ -14,10 +14,10 @@ const PAIRS_PER_PRIMITIVE: usize = 16;
 pub(super) fn find(data: &MeshData) -> Vec<bool> {
     let mut suspects = suspects(data);
     suspects.par_sort_unstable();
-    let mut has_twin = vec![false; data.corners.len()];
+    let (mut has_twin, mut outlines) = (vec![false; data.corners.len()], Vec::new());
     for alike in suspects.chunk_by(|a, b| a.0 == b.0) {
-        let mut outlines: Vec<_> =
-            alike.iter().map(|&(_, primitive)| (outline(data, primitive as usize), primitive)).collect();
+        outlines.clear();
+        outlines.extend(alike.iter().map(|&(_, primitive)| (outline(data, primitive as usize), primitive)));
         outlines.sort_unstable();
         for copies in outlines.chunk_by(|(a, _), (b, _)| a.0 == b.0) {
             if copies[0].0 != copies[copies.len() - 1].0 {
