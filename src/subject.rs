@@ -128,7 +128,7 @@ impl Subject {
     /// That view, or else a three-quarter view that fills a picture `aspect` times as wide as high.
     pub fn camera(&self, aspect: f64) -> Camera {
         match &self.source {
-            Source::Files(Model { scene, .. }) => Camera::framing(scene.bounds(), scene.up, aspect),
+            Source::Files(model) => Camera::framing(model.framing_bounds(), model.scene.up, aspect),
             Source::Demo(demo) => demo.camera(),
         }
     }

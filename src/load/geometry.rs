@@ -26,7 +26,7 @@ impl Geometry {
     pub(super) fn new(mut data: MeshData, positions: Vec<impl Position>, warnings: &mut Warnings) -> Self {
         polygon::unfold(&mut data, &positions);
         let origin = origin(&data.corners, &positions);
-        data.positions = positions.par_iter().map(|&position| (position.into() - origin).as_vec3()).collect();
+        data.positions = narrow(positions, origin);
         if !data.positions.par_iter().all(|position| position.is_finite()) {
             // A reader that knows the line has said so already.
             if !warnings.has(Quirk::BadPosition) {
@@ -77,6 +77,19 @@ fn origin(corners: &[[u32; 3]], positions: &[impl Position]) -> DVec3 {
         let [low, median, high] = [1, 4, 7].map(|eighth| sample[sample.len() * eighth / 8][axis]);
         if median.abs() > 4.0 * (high - low) { median } else { 0.0 }
     }))
+}
+
+/// Works from the end, and gives memory back as it goes, so that both lists are never whole at once.
+fn narrow(mut wide: Vec<impl Position>, origin: DVec3) -> Vec<Vec3> {
+    const STEP: usize = 1 << 20;
+    let mut narrow: Vec<Vec3> = bytemuck::zeroed_vec(wide.len());
+    for (index, part) in narrow.chunks_mut(STEP).enumerate().rev() {
+        let pairs = part.par_iter_mut().zip(&wide[index * STEP..]);
+        pairs.for_each(|(to, &from)| *to = (from.into() - origin).as_vec3());
+        wide.truncate(index * STEP);
+        wide.shrink_to_fit();
+    }
+    narrow
 }
 
 fn drop_unplaced(data: &mut MeshData) {

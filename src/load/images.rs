@@ -70,7 +70,7 @@ pub(super) fn check_size(width: u32, height: u32, file_bytes: usize) -> Result<(
     Ok(())
 }
 
-/// The colours with the mask's alpha in place of their own, so that one cut-out never applies twice.
+/// The colours with the lesser of their own alpha and the mask's, so that one cut-out never applies twice.
 fn masked(colour: Option<RgbaImage>, mask: RgbaImage) -> RgbaImage {
     let colour =
         colour.unwrap_or_else(|| RgbaImage::from_pixel(mask.width(), mask.height(), [255; 4].into()));
@@ -81,7 +81,7 @@ fn masked(colour: Option<RgbaImage>, mask: RgbaImage) -> RgbaImage {
     });
     let has_alpha = mask.pixels().any(|pixel| pixel[3] < 255);
     for (pixel, mask) in colour.pixels_mut().zip(mask.pixels()) {
-        pixel[3] = if has_alpha { mask[3] } else { image::Pixel::to_luma(mask)[0] };
+        pixel[3] = pixel[3].min(if has_alpha { mask[3] } else { image::Pixel::to_luma(mask)[0] });
     }
     colour
 }

@@ -6,7 +6,7 @@ use super::{
     Cause, Warning, limits,
     xplane::{Dataref, Report, Rig},
 };
-use crate::Scene;
+use crate::scene::{Bounds, Scene};
 
 /// One or more files as a scene, with what was learnt while reading them.
 #[derive(Clone, Debug, Default)]
@@ -46,6 +46,16 @@ pub enum Role {
 }
 
 impl Model {
+    /// The box to frame. It leaves out X-Plane's lights, which authors switch off by moving them far
+    /// under the ground, unless there is nothing else.
+    pub fn framing_bounds(&self) -> Bounds {
+        let mut unlit = self.scene.clone();
+        for (first, rig) in &self.rigs {
+            rig.lights.iter().for_each(|node| unlit.nodes_mut()[first + node.index()].visible = false);
+        }
+        Some(unlit.bounds()).filter(|bounds| !bounds.is_empty()).unwrap_or_else(|| self.scene.bounds())
+    }
+
     /// The datarefs that its X-Plane objects follow, by name.
     pub fn datarefs(&self) -> Vec<Dataref> {
         let mut all = BTreeMap::new();

@@ -45,6 +45,9 @@ pub enum Quirk {
     /// A coordinate that is NaN or infinite.
     #[strum(to_string = "a position is not finite; what uses it is not drawn")]
     BadPosition,
+    /// A vertex that cannot be read, and is never needed.
+    #[strum(to_string = "an unreadable vertex that nothing uses")]
+    UnusedBadVertex,
     /// A normal that is NaN, or an index that names none.
     #[strum(to_string = "a normal is missing or not finite, and was computed")]
     BadNormal,

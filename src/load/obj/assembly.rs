@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3};
 
 use super::{
-    block::{Block, Change, Event, NO_COLOUR},
+    block::{Block, Change, Doubt, Event, NO_COLOUR},
     materials::Materials,
 };
 use crate::{
@@ -26,6 +26,7 @@ pub(super) struct Assembly {
     positions: Vec<DVec3>,
     colours: Vec<Vec3>,
     faces: u32,
+    doubts: Vec<Doubt>,
     materials: Materials,
     /// Where each run of primitives starts, and its value.
     material_runs: Vec<(usize, u32)>,
@@ -50,6 +51,9 @@ impl Assembly {
         self.number_faces(&block);
         let (data, before) = (&mut self.data, self.positions.len());
         extend_from(&mut self.colours, before, NO_COLOUR, &block.colours);
+        let placed =
+            |doubt: Doubt| Doubt { vertex: before + doubt.vertex, line: self.lines + doubt.line, ..doubt };
+        self.doubts.extend(block.doubts.into_iter().map(placed));
         self.positions.extend(block.positions);
         data.colours.extend(block.painted);
         data.uvs.extend(block.uvs);
@@ -73,6 +77,7 @@ impl Assembly {
             self.data.corners = (0..self.positions.len() as u32).map(|point| [point, NONE, NONE]).collect();
             self.warnings.note(Quirk::OnlyVertices, None, "");
         }
+        self.check_doubts()?;
         let (primitives, mut data) = (self.data.corners.len(), self.data);
         for (number, face) in (self.faces..).zip(data.face_of.iter_mut().filter(|face| **face == NONE)) {
             *face = number;
@@ -119,6 +124,22 @@ impl Assembly {
                 let problem = format!("index {index} is out of range: the file has {length} {items}");
                 self.out_of_range(list, line, problem)?;
             }
+        }
+        Ok(())
+    }
+
+    fn check_doubts(&mut self) -> Result<(), LoadError> {
+        if self.doubts.is_empty() {
+            return Ok(());
+        }
+        let mut is_used = vec![false; self.positions.len()];
+        let vertices = self.data.corners.as_flattened().iter().filter(|&&vertex| vertex != NONE);
+        vertices.for_each(|&vertex| is_used[vertex as usize] = true);
+        for Doubt { vertex, line, cause } in self.doubts.drain(..) {
+            if is_used[vertex] {
+                return Err(cause.at(line));
+            }
+            self.warnings.note(Quirk::UnusedBadVertex, line, cause.to_string());
         }
         Ok(())
     }

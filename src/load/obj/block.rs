@@ -33,12 +33,20 @@ pub(super) struct Block {
     pub face_of: Vec<u32>,
     pub faces: u32,
     pub events: Vec<Event>,
+    pub doubts: Vec<Doubt>,
     pub lines: u64,
     pub warnings: Warnings,
     /// What stopped the parsing, on the line after `lines`.
     pub failure: Option<Cause>,
     /// The current statement's indices, kept for their memory.
     outline: [Vec<u32>; 3],
+}
+
+/// A vertex that cannot be read. It is an error only if something uses it.
+pub(super) struct Doubt {
+    pub vertex: usize,
+    pub line: u64,
+    pub cause: Cause,
 }
 
 /// A statement whose effect lasts beyond its block.
@@ -74,11 +82,12 @@ impl Block {
     fn statement(&mut self, scanner: &mut Scanner<'_>) -> Result<(), Cause> {
         match scanner.word() {
             b"v" | b"V" => self.position(scanner),
-            b"f" | b"F" | b"fo" => self.face(scanner),
-            [b'v' | b'V', b't' | b'T'] => self.uv(scanner),
+            b"f" | b"F" | b"fo" => self.face(scanner)?,
+            [b'v' | b'V', b't' | b'T'] => self.uv(scanner)?,
             [b'v' | b'V', b'n' | b'N'] => self.normal(scanner),
-            keyword => self.rare_statement(&keyword.to_ascii_lowercase(), scanner),
+            keyword => self.rare_statement(&keyword.to_ascii_lowercase(), scanner)?,
         }
+        Ok(())
     }
 
     #[inline(never)]
@@ -120,9 +129,13 @@ impl Block {
     }
 
     #[inline(always)]
-    fn position(&mut self, scanner: &mut Scanner<'_>) -> Result<(), Cause> {
-        let [x, y, z, ref more @ ..] = scanner.numbers::<6>()?[..] else {
-            return Err(Cause::malformed("a vertex needs three coordinates with spaces between them"));
+    fn position(&mut self, scanner: &mut Scanner<'_>) {
+        let numbers = scanner.numbers::<6>();
+        let Ok(&[x, y, z, ref more @ ..]) = numbers.as_deref() else {
+            let too_few = || Cause::malformed("a vertex needs three coordinates with spaces between them");
+            let cause = numbers.err().unwrap_or_else(too_few);
+            self.doubts.push(Doubt { vertex: self.positions.len(), line: scanner.line, cause });
+            return self.positions.push(DVec3::NAN);
         };
         if let [red, green, blue] = *more {
             self.colours.resize(self.positions.len(), NO_COLOUR);
@@ -133,7 +146,6 @@ impl Block {
             scanner.warn(Quirk::BadPosition, "");
         }
         self.positions.push(position);
-        Ok(())
     }
 
     fn uv(&mut self, scanner: &mut Scanner<'_>) -> Result<(), Cause> {
@@ -142,14 +154,13 @@ impl Block {
         Ok(())
     }
 
-    fn normal(&mut self, scanner: &mut Scanner<'_>) -> Result<(), Cause> {
+    fn normal(&mut self, scanner: &mut Scanner<'_>) {
         let numbers = scanner.numbers().ok().and_then(|numbers| numbers.into_inner().ok());
         let normal = numbers.map_or(Vec3::NAN, |numbers| DVec3::from_array(numbers).as_vec3());
         if !normal.is_finite() {
             scanner.warn(Quirk::BadNormal, "");
         }
         self.normals.push(normal);
-        Ok(())
     }
 
     #[inline(always)]

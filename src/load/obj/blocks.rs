@@ -5,7 +5,7 @@ use std::{io::Read, mem};
 use crate::load::{Cause, input::check_size, limits};
 
 /// A block and what is parsed from it fit a core's own cache.
-pub(super) const BLOCK_BYTES: usize = 96 << 10;
+const BLOCK_BYTES: usize = 96 << 10;
 
 pub(super) struct Blocks<R> {
     reader: R,
@@ -37,13 +37,11 @@ impl<R: Read> Blocks<R> {
             // Doubling keeps the work on one enormous statement linear.
             let (kept, wanted) = (block.len(), BLOCK_BYTES.max(block.len()));
             limits::check(kept as u64, limits::LINE_BYTES, "bytes in a line")?;
-            block.resize(kept + wanted, 0);
-            let read = self.reader.read(&mut block[kept..])?;
-            let read = read + self.fill(&mut block[kept + read..])?;
+            block.reserve(wanted);
+            let read = self.reader.by_ref().take(wanted as u64).read_to_end(&mut block)?;
             self.bytes_read += read as u64;
             check_size(self.bytes_read)?;
             if read < wanted {
-                block.truncate(kept + read);
                 return Ok(self.last(block));
             }
             // The last byte is left out because it may be half of a CRLF.
@@ -53,11 +51,6 @@ impl<R: Read> Blocks<R> {
                 return Ok(block);
             }
         }
-    }
-
-    /// Reads until `space` is full or the stream ends.
-    fn fill(&mut self, mut space: &mut [u8]) -> Result<usize, Cause> {
-        Ok(std::io::copy(&mut self.reader.by_ref().take(space.len() as u64), &mut space)? as usize)
     }
 
     fn last(&mut self, mut block: Vec<u8>) -> Vec<u8> {

@@ -56,6 +56,7 @@ impl Statement {
         match keyword {
             b"newmtl" => Some(Self::New(scanner.name())),
             b"map_kd" => Map::parse(&scanner.name()).map(Self::ColourMap),
+            b"map_ke" => Some(Self::Property("map_Ke stated\n".into())),
             b"map_d" => Map::parse(&scanner.name()).map(Self::MaskMap),
             _ => {
                 let (name, count) = property(keyword)?;
@@ -112,14 +113,18 @@ impl Definition {
         let stated = parsed.unwrap_or_default();
         let colour =
             |stated: Option<[f32; 3]>, default| stated.map_or(default, |rgb| Vec3::from(rgb).saturate());
+        // MeshLab pairs a white `Ks` with `Ns 0`, and Blender a white `Ke` with a map. Taken at their
+        // word, either would wash the whole surface white.
+        let is_matt = stated.shininess.is_some_and(|exponent| exponent <= 1.0);
+        let has_glow_map = stated.unknown_param.contains_key("map_Ke");
         let map = self.colour_map.as_ref().or(self.mask_map.as_ref());
         Material {
             name: String::from_utf8_lossy(&self.name).into_owned(),
             colour: colour(stated.diffuse, plain.colour),
             opacity: self.opacity(&stated, warnings).clamp(0.0, 1.0),
-            specular: colour(stated.specular, plain.specular),
+            specular: if is_matt { Vec3::ZERO } else { colour(stated.specular, plain.specular) },
             shininess: stated.shininess.map_or(plain.shininess, |exponent| exponent.clamp(1.0, 1000.0)),
-            emission: colour(stated.emissive, plain.emission),
+            emission: colour(stated.emissive.filter(|_| !has_glow_map), plain.emission),
             uv_transform: map.map_or(plain.uv_transform, |(map, _)| map.transform),
             ..plain.clone()
         }

@@ -18,7 +18,7 @@ use super::{
 };
 use crate::{
     Scene,
-    load::{Cause, geometry::to_byte_colour},
+    load::{Cause, geometry::to_byte_colour, limits},
     scene::{Material, Mesh, MeshData, Node, NodeId},
 };
 
@@ -52,12 +52,11 @@ pub(super) fn build(program: &Program, looks: &Looks<'_>) -> Result<(Scene, Rig)
     if meshes.is_empty() {
         return Err(Cause::Empty);
     }
-    crate::load::limits::check_clusters(
-        runs.iter().map(|run| meshes[&run.batches[..]].cluster_count()).sum(),
-    )?;
+    limits::check_clusters(runs.iter().map(|run| meshes[&run.batches[..]].cluster_count()).sum())?;
     for Run { place, batches } in &runs {
         let node = scene.add(Node::new(meshes[&batches[..]].clone()).under(place.parent));
         rig.add_part(node, place.test);
+        rig.lights.extend(batches.iter().all(|batch| batch.kind.corners() == 1).then_some(node));
     }
     rig.pose(scene.nodes_mut());
     rig.pin(None, scene.nodes_mut());

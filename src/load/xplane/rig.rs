@@ -17,6 +17,8 @@ pub(in crate::load) struct Rig {
     /// because a part inside a hidden group can be shown again.
     parts: Vec<(NodeId, usize)>,
     levels: Vec<Level>,
+    /// The nodes that draw nothing but lights.
+    pub lights: Vec<NodeId>,
 }
 
 #[derive(Clone, Debug)]
