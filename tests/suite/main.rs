@@ -3,7 +3,9 @@
 mod cli;
 mod coplanar;
 mod exact;
+mod load;
 mod made;
+mod mesh;
 mod methods;
 mod oracle;
 mod scenes;

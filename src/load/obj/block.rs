@@ -135,7 +135,7 @@ impl Block {
             let too_few = || Cause::malformed("a vertex needs three coordinates with spaces between them");
             let cause = numbers.err().unwrap_or_else(too_few);
             self.doubts.push(Doubt { vertex: self.positions.len(), line: scanner.line, cause });
-            return self.positions.push(DVec3::NAN);
+            return self.positions.push(DVec3::ZERO);
         };
         if let [red, green, blue] = *more {
             self.colours.resize(self.positions.len(), NO_COLOUR);

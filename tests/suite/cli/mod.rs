@@ -3,6 +3,7 @@
 mod bad_input;
 mod batch;
 mod bench;
+mod info;
 mod render;
 #[cfg(unix)]
 mod unix;
