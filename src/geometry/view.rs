@@ -51,8 +51,8 @@ pub struct GeometrySettings {
 }
 
 impl GeometrySettings {
-    /// The widest line, in pixels.
-    pub const MAX_LINE_WIDTH: f32 = 200.0;
+    /// The widest line, in pixels: a broad stroke even on a poster, and within the room of the guard band.
+    pub const MAX_LINE_WIDTH: f32 = 256.0;
 }
 
 impl Default for GeometrySettings {

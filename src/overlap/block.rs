@@ -6,7 +6,7 @@
 use std::hint::select_unpredictable;
 
 use super::{OverlapCounts, stack::Stack};
-use crate::geometry::{CELLS, Packs, PolygonId};
+use crate::geometry::{CELLS, PolygonId};
 
 /// A polygon's samples in one block.
 #[derive(Clone, Copy, Debug, Default)]
@@ -210,16 +210,6 @@ impl Block {
         self.repairs[usize::from(!is_whole)] |= moved;
         counts.swaps += u64::from(is_whole);
         counts.splits += u64::from(!is_whole);
-    }
-}
-
-/// Notes for each pack whether it has a piece in any block.
-#[inline(always)]
-pub(crate) fn mark_shown(blocks: &[Block; CELLS], packs: &Packs, is_shown: &mut Vec<bool>) {
-    is_shown.clear();
-    is_shown.resize(packs.len(), false);
-    for block in blocks {
-        block.opaque().iter().chain(block.glass()).for_each(|piece| is_shown[piece.polygon.pack()] = true);
     }
 }
 

@@ -13,7 +13,7 @@ mod rule;
 mod stack;
 pub(crate) mod whole;
 
-pub(crate) use block::{Block, Piece, mark_shown};
+pub(crate) use block::{Block, Piece};
 pub use counts::OverlapCounts;
 pub(crate) use pieces::{PieceOrder, Settling};
 pub(crate) use rule::{Contender, TIE, nearness_margin};

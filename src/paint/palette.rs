@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use crate::{
     geometry::{CELLS, Frame, Packs, PolygonId, Tile},
-    overlap::{Block, mark_shown},
+    overlap::Block,
     scene::{Material, Shape},
     shade::{Look, Needs, Shade, Surface},
 };
@@ -50,7 +50,15 @@ impl Pots {
         (packs, blocks): (&Packs, &[Block; CELLS]),
         looks: &'a mut Looks<'f>,
     ) -> Palette<'a> {
-        mark_shown(blocks, packs, &mut self.is_shown);
+        self.is_shown.clear();
+        self.is_shown.resize(packs.len(), false);
+        for block in blocks {
+            block
+                .opaque()
+                .iter()
+                .chain(block.glass())
+                .for_each(|piece| self.is_shown[piece.polygon.pack()] = true);
+        }
         self.places.resize(packs.len(), Place::default());
         let shown = self.is_shown.iter().enumerate().filter(|(_, is_shown)| **is_shown);
         for (surface, (index, _)) in shown.enumerate() {

@@ -4,7 +4,7 @@
 //! scene → cull clusters, bin → for each tile: set up → depth sort → overlap tests → paint, shade
 //! ```
 //!
-//! `painter.rs` runs the first half, and `tile.rs` the second.
+//! `painter.rs` runs the first half, and `tile/` the second.
 
 mod painter;
 mod pick;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use image::{Rgba, RgbaImage};
 use impasto::{
-    Background, Explain, Framebuffer, Scene, Settings, Shade, Size,
+    Background, Explain, Framebuffer, Scene, Settings, Shade, Size, Sort,
     glam::{Vec2, Vec3},
     scene::{Material, Mesh, MeshData, Texture, Wrap},
 };
@@ -118,8 +118,12 @@ fn the_explaining_views_show_where_the_sort_is_wrong() {
         (corners.to_vec(), Material::coloured(Vec3::new(0.0, 0.5 + lean / 2.0, 1.0)))
     });
     let count = |scene: &Scene, explain, colour: u32| {
-        let picture =
-            render(scene, &head_on(), &Settings { explain: Some(explain), ..on_black(Shade::Unlit) }, size());
+        let picture = render(
+            scene,
+            &head_on(),
+            &Settings { explain: Some(explain), sort: Sort::Radix, ..on_black(Shade::Unlit) },
+            size(),
+        );
         picture.pixels().iter().filter(|&&pixel| pixel == colour).count()
     };
     let (one, both) = (made::mesh([crossed[0].clone()]).into(), made::mesh(crossed).into());

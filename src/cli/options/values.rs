@@ -6,8 +6,7 @@ use impasto::{Background, Section, glam::DVec3};
 
 /// Far above any machine's cores, and far below what would exhaust it.
 const MAX_THREADS: usize = 1024;
-/// Lines are drawn as quadrilaterals; this many pixels is a broad stroke even on a poster.
-const MAX_LINE_WIDTH: f64 = 256.0;
+const MAX_LINE_WIDTH: f64 = impasto::GeometrySettings::MAX_LINE_WIDTH as f64;
 
 type Parsed<T> = Result<T, String>;
 

@@ -11,7 +11,7 @@ use fearless_simd_macros::simd;
 use super::{FrameCounts, StageTimes, recollection::Recollection, sorting::TileSorter};
 use crate::{
     geometry::{Batch, Grid, Packs, PolygonId, SetUp, Tile, Visit},
-    overlap::{PieceOrder, Settling, mark_shown},
+    overlap::{PieceOrder, Settling},
     paint::{Canvas, Painter, Style},
     sort::{Memory, Sort},
 };
@@ -38,8 +38,7 @@ pub(super) struct Worker {
     /// The visits of the batch that are not hidden.
     shown: Vec<Visit>,
     packs: Packs,
-    /// By pack.
-    is_shown: Vec<bool>,
+
     batch: Batch,
     sorter: TileSorter,
     order: PieceOrder,
@@ -71,22 +70,14 @@ impl Worker {
         if !self.visits.is_empty() {
             self.order.clear();
             self.sorter.use_level(simd.level());
-            let recalls = job.overlap && matches!(job.sort, Sort::Delta | Sort::ParallelDelta | Sort::Linked);
-            let (done, memory) = match job.sort {
-                Sort::Hierarchical => (self.order_by_clusters(simd, job, tile), &mut last.orders[1]),
-                _ if recalls => {
-                    let likely = last.put_likely_first(&mut self.visits, &mut self.shown);
-                    self.order_by_polygons(simd, job, tile, 0..likely, &mut last.orders[0]);
-                    (likely, &mut last.orders[1])
+            match job.sort {
+                Sort::Hierarchical => self.order_by_clusters(simd, job, tile, last),
+                Sort::Delta | Sort::ParallelDelta | Sort::Linked if job.overlap => {
+                    self.order_from_last_frame(simd, job, tile, last)
                 }
-                _ => (0, &mut last.orders[1]),
-            };
-            let first_packs = self.packs.len();
-            self.order_by_polygons(simd, job, tile, done..self.visits.len(), memory);
-            if recalls {
-                mark_shown(&self.order.blocks, &self.packs, &mut self.is_shown);
-                last.keep(&self.packs, first_packs, &self.is_shown);
-                self.clock.lap(|times| &mut times.sort);
+                sort => {
+                    self.order_as_one_list(simd, job, tile, 0..self.visits.len(), (sort, &mut last.order))
+                }
             }
             self.counts.clusters += self.visits.len() as u64;
             self.counts.overlap.pieces += self.order.len() as u64;
@@ -108,28 +99,26 @@ impl Worker {
         (std::mem::take(&mut self.clock).times, counts)
     }
 
-    /// Sorts the polygons of some visits as one list.
     #[simd]
-    fn order_by_polygons<S: Simd>(
+    fn order_as_one_list<S: Simd>(
         &mut self,
         simd: S,
         job: &Job<'_>,
         tile: Tile,
         visits: Range<usize>,
-        memory: &mut Memory,
+        (sort, memory): (Sort, &mut Memory),
     ) {
         if !visits.is_empty() {
             self.set_up(simd, job, tile, visits);
-            self.sorter.sort_polygons(simd, self.batch.polygons(), (job.sort, job.turn), memory);
+            self.sorter.sort_polygons(simd, self.batch.polygons(), (sort, job.turn), memory);
             self.settle(simd, job, tile);
         }
     }
 
-    /// Sorts the clusters, then the polygons within each one that is not hidden by then, and returns
-    /// how many visits that has dealt with. Translucent clusters hide nothing, so they are left to be
-    /// sorted as one family.
+    /// Sorts the clusters, then the polygons within each one that is not hidden by then. Translucent
+    /// clusters hide nothing, so their polygons are sorted last, as one family.
     #[inline(always)]
-    fn order_by_clusters<S: Simd>(&mut self, simd: S, job: &Job<'_>, tile: Tile) -> usize {
+    fn order_by_clusters<S: Simd>(&mut self, simd: S, job: &Job<'_>, tile: Tile, last: &mut Recollection) {
         let count = self.sorter.sort_clusters(&mut self.visits, |visit| visit.is_opaque || !job.overlap);
         self.clock.lap(|times| &mut times.sort);
         let (mut done, mut size) = (0, BATCH_SIZES[0]);
@@ -140,7 +129,30 @@ impl Worker {
             self.settle(simd, job, tile);
             (done, size) = (end, BATCH_SIZES[1].min(2 * size));
         }
-        count
+        self.order_as_one_list(simd, job, tile, count..self.visits.len(), (job.sort, &mut last.glass_order));
+    }
+
+    /// Repairs last frame's orders. What was hidden then and is not now has no old order, and is
+    /// sorted apart.
+    #[inline(always)]
+    fn order_from_last_frame<S: Simd>(
+        &mut self,
+        simd: S,
+        job: &Job<'_>,
+        tile: Tile,
+        last: &mut Recollection,
+    ) {
+        let [known, opaque] = last.part(&mut self.visits, &mut self.shown);
+        self.order_as_one_list(simd, job, tile, 0..known, (job.sort, &mut last.order));
+        self.order_as_one_list(simd, job, tile, known..opaque, (Sort::Radix, &mut Memory::default()));
+        self.order_as_one_list(simd, job, tile, opaque..self.visits.len(), (job.sort, &mut last.glass_order));
+        let parts = [&self.visits[..known], &self.visits[known..opaque]];
+        last.keep(
+            parts,
+            #[inline(always)]
+            |visit| self.order.hides(simd, job.set_up.frame, visit),
+        );
+        self.clock.lap(|times| &mut times.geometry);
     }
 
     /// Makes a batch of those visits that are not hidden.
@@ -204,54 +216,4 @@ impl Clock {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::{
-        Framebuffer, Settings, Shade, Size,
-        demo::{self, Demo},
-        geometry::{BLOCK_SIDE, Bins, CELLS, TILE_SIDE, block_corner},
-        overlap::Piece,
-        paint::for_each_canvas,
-        simd::{dispatch, set_bits},
-    };
-
-    #[test]
-    fn the_order_of_the_pieces_makes_the_picture() {
-        let (demo, settings) =
-            (Demo::open(demo::DEFAULT).unwrap(), Settings { shade: Shade::Id, ..Settings::default() });
-        let mut picture = Framebuffer::new(Size::new(TILE_SIDE as u32, TILE_SIDE as u32).unwrap());
-        let (frame, level) =
-            (&settings.frame(demo.scene(), &demo.camera(), picture.size()), settings.instructions.level());
-        let (grid, mut bins) = (Grid::new(picture.size(), picture.rows()), Bins::default());
-        bins.fill(frame, &grid, level);
-        let set_up = SetUp { frame, bins: &bins, key: settings.key, least_key: 0.0, margins: [1.0; 3] };
-        let job =
-            Job { set_up, grid, sort: Sort::Radix, turn: 0.0, overlap: true, style: &settings.style(frame) };
-        let mut kept = Vec::<Worker>::new();
-        for_each_canvas(&mut picture, &mut Vec::new(), &mut kept, |memory, index, worker, canvas| {
-            dispatch!(level, simd => worker.draw(simd, &job, index, memory, canvas));
-        });
-
-        let Worker { order, packs, .. } = &kept[0];
-        let wrong_pixels = |is_reversed: bool| {
-            let mut ids = vec![0; CELLS * CELLS];
-            for (index, block) in order.blocks.iter().enumerate() {
-                let mut pieces: Vec<Piece> = block.opaque().iter().rev().copied().collect();
-                if is_reversed {
-                    pieces.reverse();
-                }
-                for (piece, sample) in
-                    pieces.iter().flat_map(|piece| set_bits(piece.mask).map(move |bit| (piece, bit)))
-                {
-                    let (x, y) = block_corner(index);
-                    let place =
-                        (y as usize + sample / BLOCK_SIDE) * TILE_SIDE + x as usize + sample % BLOCK_SIDE;
-                    ids[place] = 1 + packs.face(frame, piece.polygon);
-                }
-            }
-            ids.iter().zip(picture.pixels()).filter(|&(id, pixel)| *id != pixel & 0xff_ffff).count()
-        };
-        assert_eq!(wrong_pixels(false), 0);
-        assert!(wrong_pixels(true) > 200);
-    }
-}
+mod tests;
