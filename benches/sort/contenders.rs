@@ -1,9 +1,6 @@
 //! Our sorts and their peers, behind one stopwatch.
 
-use std::{
-    hint::black_box,
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
 
 use impasto::sort::{Memory, Sort, Sorter, Table};
 use rayon::slice::ParallelSliceMut;
@@ -22,11 +19,13 @@ pub struct Ours {
     sort: Sort,
     sorter: Sorter,
     memories: Vec<Memory>,
+    keys: Vec<u32>,
+    ids: Vec<u32>,
 }
 
 impl Ours {
     pub fn new(sort: Sort) -> Self {
-        Self { sort, sorter: Sorter::default(), memories: Vec::new() }
+        Self { sort, sorter: Sorter::default(), memories: Vec::new(), keys: Vec::new(), ids: Vec::new() }
     }
 }
 
@@ -37,16 +36,20 @@ impl Contender for Ours {
 
     fn time(&mut self, frame: &[List]) -> Duration {
         self.memories.resize_with(frame.len(), Memory::default);
-        // Like the peers' pairs, the tables are fresh in the cache, as they are in a frame.
-        let frame = frame.to_vec();
-        let (mut order, start) = (&[][..], Instant::now());
-        for (List { keys, ids, turn }, memory) in frame.iter().zip(&mut self.memories) {
-            order = black_box(self.sorter.sort(self.sort, Table { keys, ids, turn: *turn }, memory));
-        }
-        let time = start.elapsed();
-        let keys = &frame[frame.len() - 1].keys;
-        assert!(self.sort == Sort::Radix16 || order.is_sorted_by_key(|&index| (keys[index as usize], index)));
-        time
+        let time = |(List { keys, ids, turn }, memory): (&List, &mut Memory)| {
+            // As in a frame, the table is fresh in the cache and last frame's order is not.
+            self.keys.clone_from(keys);
+            self.ids.clone_from(ids);
+            let start = Instant::now();
+            let order =
+                self.sorter.sort(self.sort, Table { keys: &self.keys, ids: &self.ids, turn: *turn }, memory);
+            let time = start.elapsed();
+            assert!(
+                self.sort == Sort::Radix16 || order.is_sorted_by_key(|&index| (keys[index as usize], index))
+            );
+            time
+        };
+        frame.iter().zip(&mut self.memories).filter(|(list, _)| !list.keys.is_empty()).map(time).sum()
     }
 }
 
@@ -98,12 +101,14 @@ impl Contender for Peer {
 
     fn time(&mut self, frame: &[List]) -> Duration {
         let pair = |(&key, index): (&u32, u64)| Pair(u64::from(key) << 32 | index);
-        let mut lists: Vec<Vec<_>> =
-            frame.iter().map(|list| list.keys.iter().zip(0..).map(pair).collect()).collect();
-        let start = Instant::now();
-        lists.iter_mut().for_each(|pairs| self.1(pairs));
-        let time = start.elapsed();
-        assert!(lists.iter().all(|pairs| pairs.is_sorted_by_key(Pair::key)));
-        time
+        let time = |list: &List| {
+            let mut pairs = Vec::from_iter(list.keys.iter().zip(0..).map(pair));
+            let start = Instant::now();
+            self.1(&mut pairs);
+            let time = start.elapsed();
+            assert!(pairs.is_sorted_by_key(Pair::key));
+            time
+        };
+        frame.iter().filter(|list| !list.keys.is_empty()).map(time).sum()
     }
 }

@@ -3,7 +3,6 @@
 use fastrand::Rng;
 
 /// One list in one frame.
-#[derive(Clone)]
 pub struct List {
     pub keys: Vec<u32>,
     pub ids: Vec<u32>,

@@ -46,7 +46,7 @@ fn main() {
         tables.row(&format!("tiles {route} {name}"), strategies, || frames::tiles(model, route));
         tables.row(&format!("frame {route} {name}"), strategies, || frames::whole(model, route));
     }
-    for len in [10, 100] {
+    for len in [30, 100] {
         tables.row(&format!("bubble shuffled {len}"), against_bubble, || films::random(len));
     }
 }

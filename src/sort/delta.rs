@@ -4,6 +4,8 @@
 //! are sorted apart and merged in. When only a few keys have changed, their items are treated the same
 //! way, however far they went. A list that would cost more than the budget is left to radix.
 
+use fearless_simd::{prelude::*, u64x8};
+
 use super::{
     Memory, Sorter, Table,
     cores::Cores,
@@ -38,6 +40,7 @@ impl Sorter {
     ) {
         let len = table.keys.len();
         assert_eq!(len, table.ids.len(), "each key needs an id");
+        memory.prefetch();
         let same_ids = cores.equal(table.ids, &memory.ids);
         if same_ids && cores.equal(table.keys, &memory.keys) {
             return cores.copy(&memory.order, &mut self.order);
@@ -78,13 +81,13 @@ impl Sorter {
                 |items: &[Item], order: &mut [u32]| dispatch!(level, _ => item::unpack(items, order));
             return cores.convert(stayed, &mut self.order, unpack);
         }
-        dispatch!(level, simd => merge(stayed, self.radix.sort(simd, &mut self.apart), &mut self.order));
+        dispatch!(level, simd => merge(simd, stayed, self.radix.sort(simd, &mut self.apart), &mut self.order));
     }
 }
 
 /// Merges two sorted lists. The search for each entrant's place starts where the last one went.
 #[inline(always)]
-fn merge(mut stayed: &[Item], entrants: &[Item], order: &mut [u32]) {
+fn merge<S: Simd>(simd: S, mut stayed: &[Item], entrants: &[Item], order: &mut [u32]) {
     /// Places searched at once, without a branch.
     const STRIDE: usize = 8;
     let (mut done, mut entered) = (0, 0);
@@ -92,7 +95,8 @@ fn merge(mut stayed: &[Item], entrants: &[Item], order: &mut [u32]) {
         let (passed, is_placed) = match stayed.first_chunk::<STRIDE>() {
             Some(next) => {
                 item::unpack(next, &mut order[done..done + STRIDE]);
-                let passed = next.iter().filter(|&&item| item < entrant).count();
+                let passed = u64x8::from_fn(simd, |lane| next[lane].0).simd_lt(entrant.0).to_bitmask();
+                let passed = passed.count_ones() as usize;
                 (passed, passed < STRIDE)
             }
             None => {

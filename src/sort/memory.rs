@@ -6,6 +6,7 @@ use fearless_simd::{prelude::*, u32x16};
 use fearless_simd_macros::simd;
 
 use super::{Table, cores::Cores, item::Item, room};
+use crate::simd::prefetch;
 
 /// The successor of an item that has left the list, or that must be placed anew.
 const GONE: u32 = u32::MAX;
@@ -28,6 +29,18 @@ impl Memory {
     /// The table that it was last used with, by a sort that remembers.
     pub fn table(&self) -> Table<'_> {
         Table { keys: &self.keys, ids: &self.ids, turn: 0.0 }
+    }
+
+    /// Asks for a short list's memory all at once. A whole frame has passed through the cache since it
+    /// was written, and met one by one, the misses would cost more than a radix sort.
+    pub(super) fn prefetch(&self) {
+        const LINE: usize = 16;
+        const FITS_THE_CACHE: usize = 16_384;
+        if self.ids.len() <= FITS_THE_CACHE {
+            for list in [&self.ids, &self.order, &self.keys] {
+                list.iter().step_by(LINE).for_each(|word| prefetch(word));
+            }
+        }
     }
 
     /// Whether the turn is likely to cost more than `allowed` moves.
@@ -87,23 +100,22 @@ impl Memory {
                 let run = same.trailing_ones() as usize;
                 (old, new) = (old + run, new + run);
             } else if self.ids[old] <= table.ids[new] {
-                successors[old] = GONE;
-                old += 1;
+                // Whole clusters leave and enter, so these come in runs too.
+                let left = self.ids[old..].iter().take_while(|&&id| id < table.ids[new]).count().max(1);
+                successors[old..old + left].fill(GONE);
+                old += left;
             } else {
-                apart.push(Item::at(table.keys, new as u32));
-                new += 1;
+                while table.ids.get(new).is_some_and(|&id| id < self.ids[old]) {
+                    apart.push(Item::at(table.keys, new as u32));
+                    new += 1;
+                }
             }
         }
         successors[old..].fill(GONE);
         apart.extend((new..table.ids.len()).map(|new| Item::at(table.keys, new as u32)));
 
-        let (order, mut kept) = (self.order.as_mut_slice(), 0);
-        for place in 0..order.len() {
-            let successor = successors[order[place] as usize];
-            order[kept] = successor;
-            kept += usize::from(successor != GONE);
-        }
-        self.order.truncate(kept);
+        self.order.iter_mut().for_each(|index| *index = successors[*index as usize]);
+        drop_gone(simd, &mut self.order);
     }
 
     /// Keeps a sorted table for the next frame.
@@ -119,6 +131,20 @@ impl Memory {
 /// The part of a turn that reversing the list does not undo.
 fn residual(turn: f32) -> f32 {
     turn.abs().min((PI - turn.abs()).abs())
+}
+
+/// Closes the gaps in a list, a vector at a time.
+#[inline(always)]
+fn drop_gone<S: Simd>(simd: S, order: &mut Vec<u32>) {
+    order.resize(order.len().next_multiple_of(16), GONE);
+    let mut kept = 0;
+    for start in (0..order.len()).step_by(16) {
+        let indices = u32x16::from_slice(simd, &order[start..start + 16]);
+        let stayed = indices.simd_ne(GONE);
+        indices.compress(stayed).store_slice(&mut order[kept..kept + 16]);
+        kept += stayed.to_bitmask().count_ones() as usize;
+    }
+    order.truncate(kept);
 }
 
 /// A bit for each of the first 16 places at which `a` and `b` agree; for the first only, near the end.
