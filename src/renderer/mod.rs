@@ -107,7 +107,7 @@ impl Renderer {
 
     /// The lists that the sorts with a memory were last given, tile by tile. Some may be empty.
     pub fn sorted_lists(&self) -> impl Iterator<Item = Table<'_>> {
-        self.painter.memories.iter().flat_map(|tile| &tile.orders).map(Memory::table)
+        self.painter.memories.iter().flat_map(|tile| [&tile.order, &tile.glass_order]).map(Memory::table)
     }
 
     /// Draws one sample of each pixel.
