@@ -8,8 +8,8 @@ use impasto::{
     Camera, Framebuffer, Renderer, Scene, Settings, Size, Sort,
     broad_phase::{Body, BroadPhase},
     demo::Demo,
-    glam::Vec3,
-    scene::Rooms,
+    glam::{DAffine3, Vec3},
+    scene::{NodeId, Rooms},
 };
 
 const FRAMES: u32 = 120;
@@ -59,14 +59,18 @@ fn broad_phase() {
 fn airfield() {
     let demo = open("airfield");
     let (scene, camera) = (demo.scene(), demo.camera());
-    let (mut near, mut root) = (Scene::default(), None);
+    // For each node that is kept: its name in the copy, and its place in the world.
+    let (mut near, mut kept) = (Scene::default(), Vec::<Option<(NodeId, DAffine3)>>::new());
     for node in scene.nodes() {
-        if node.parent().is_none() {
-            let is_in_range = node.range.contains(&node.transform.translation.distance(camera.eye));
-            root = is_in_range.then(|| near.add(node.clone()));
-        } else if let Some(root) = root {
-            near.add(node.clone().under(root));
-        }
+        let placed = match node.parent() {
+            None => Some((node.clone(), node.transform)),
+            Some(parent) => {
+                kept[parent.index()].map(|(id, place)| (node.clone().under(id), place * node.transform))
+            }
+        };
+        let in_range =
+            placed.filter(|(node, place)| node.range.contains(&place.translation.distance(camera.eye)));
+        kept.push(in_range.map(|(node, place)| (near.add(node), place)));
     }
     compare([("every light", scene), ("only those in range", &near)], &camera);
 }

@@ -154,7 +154,10 @@ fn a_node_that_did_not_move_costs_the_delta_sorts_no_moves() {
                 scene.add(Node::new(crowd(8000)).at(DAffine3::from_translation(DVec3::NEG_Z * 3.0)));
             }
             let settings = Settings { sort, ..Settings::default() };
-            draw(&mut renderer, &scene, &camera, &settings);
+            // The first frames find which clusters are hidden, and so what the lists hold.
+            for _ in 0..4 {
+                draw(&mut renderer, &scene, &camera, &settings);
+            }
             scene.node_mut(mover).transform = DAffine3::from_rotation_y(turn);
             let counts = draw(&mut renderer, &scene, &camera, &settings).1.sort;
             assert_eq!(counts.fallbacks, 0, "{sort}");
@@ -170,7 +173,7 @@ fn a_node_that_did_not_move_costs_the_delta_sorts_no_moves() {
 #[test]
 fn the_airfield_has_8000_lights_of_which_those_out_of_range_are_not_drawn() {
     let demo = Demo::open("airfield").unwrap();
-    let is_light = |node: &Node| node.parent().is_none() && node.range == (0.0..500.0);
+    let is_light = |node: &Node| node.range == (0.0..500.0);
     assert_eq!(demo.scene().nodes().iter().filter(|node| is_light(node)).count(), 8000);
     let mut dark = demo.scene().clone();
     dark.nodes_mut().iter_mut().filter(|node| is_light(node)).for_each(|light| light.visible = false);

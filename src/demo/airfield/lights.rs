@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{DAffine3, Vec3, vec3};
+use glam::{DAffine3, DVec3, Vec3, vec3};
 use itertools::iproduct;
 
 use super::{RUNWAY_HALF_WIDTH, RUNWAY_LENGTH, RUNWAYS, TAXIWAY, TAXIWAY_HALF_WIDTH};
@@ -11,13 +11,15 @@ use crate::{
         palette::{self, INK, SAFFRON, rgb},
         sketch::{Sketch, around},
     },
-    scene::{Material, Mesh, Node, Scene},
+    scene::{Bounds, Material, Mesh, Node, Scene},
 };
 
 /// Beyond this distance a light is not drawn.
 const RANGE: f64 = 500.0;
 /// Within this distance its fittings are.
 const DETAIL_RANGE: f64 = 70.0;
+/// Neighbours that share a parent, so that one test rejects them all from afar.
+const STRETCH: usize = 30;
 const LAMP_HEIGHT: f32 = 0.5;
 
 /// A rectangle of lights of one colour, beside a runway whose threshold is the origin.
@@ -49,12 +51,18 @@ pub fn add_to(scene: &mut Scene) {
     let fittings = fittings();
     for Bank { colour, xs, rows: (first, last, count) } in banks() {
         let (lamp, glare) = (lamp(colour), glare(colour));
-        for (runway, row, &x) in iproduct!(RUNWAYS, 0..count, &xs) {
-            let z = first + (last - first) * row as f32 / (count - 1).max(1) as f32;
-            let place = DAffine3::from_translation(vec3(runway + x, 0.0, z).into());
-            let light = scene.add(Node::new(lamp.clone()).at(place).within(0.0..RANGE));
-            scene.add(Node::new(fittings.clone()).under(light).within(0.0..DETAIL_RANGE));
-            scene.add(Node::new(glare.clone()).under(light).within(DETAIL_RANGE..RANGE));
+        let z = |row: u32| first + (last - first) * row as f32 / (count - 1).max(1) as f32;
+        let spots: Vec<DVec3> = iproduct!(0..count, xs).map(|(row, x)| vec3(x, 0.0, z(row)).into()).collect();
+        for (runway, spots) in iproduct!(RUNWAYS, spots.chunks(STRETCH)) {
+            let extent: Bounds = spots.iter().copied().collect();
+            let middle = DAffine3::from_translation(extent.centre() + DVec3::X * f64::from(runway));
+            let stretch = scene.add(Node::group().at(middle).within(0.0..RANGE + extent.radius()));
+            for &spot in spots {
+                let place = DAffine3::from_translation(spot - extent.centre());
+                let light = scene.add(Node::new(lamp.clone()).under(stretch).at(place).within(0.0..RANGE));
+                scene.add(Node::new(fittings.clone()).under(light).within(0.0..DETAIL_RANGE));
+                scene.add(Node::new(glare.clone()).under(light).within(DETAIL_RANGE..RANGE));
+            }
         }
     }
 }

@@ -16,6 +16,7 @@ use super::{Demo, Motion, palette::ACCENTS};
 use crate::{
     broad_phase::{self, Body, BroadPhase},
     scene::{Camera, Node, Rooms, Scene},
+    sort::Sort,
 };
 
 const SHIPS: usize = 200_000;
@@ -60,12 +61,10 @@ pub fn demo() -> Demo {
     scene.add(Node::new(meshes::planet()));
 
     let bodies = vec![Body::around(Vec3::ZERO, Vec3::ZERO); SHIPS];
+    // Ships pass dozens of others in a frame, which is more than a delta sort gains from.
+    let broad_phase = BroadPhase::new(Sort::Radix);
     let camera = Camera::new(dvec3(0.5, 0.055, 2.3), dvec3(0.55, 0.0, 0.0), dvec3(0.22, 1.0, 0.0));
-    Demo::moving(
-        scene,
-        Camera { fov: 55.0, ..camera },
-        Fleet { orbits, phases, bodies, broad_phase: BroadPhase::default() },
-    )
+    Demo::moving(scene, Camera { fov: 55.0, ..camera }, Fleet { orbits, phases, bodies, broad_phase })
 }
 
 impl Motion for Fleet {
