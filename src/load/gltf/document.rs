@@ -22,8 +22,10 @@ const SUPPORTED: [&str; 5] = [
 ];
 const GLB_HEADER_BYTES: u32 = 12;
 
+type Chunk<'a> = Cow<'a, [u8]>;
+
 /// The document, and a GLB's binary chunk.
-pub(super) fn parse(bytes: &[u8]) -> Result<(Document, Option<Cow<'_, [u8]>>), LoadError> {
+pub(super) fn parse(bytes: &[u8]) -> Result<(Document, Option<Chunk<'_>>), LoadError> {
     let (json, blob) = if bytes.starts_with(b"glTF") { unpack(bytes)? } else { (bytes.into(), None) };
     let mut root: Root = serde_json::from_slice(&json).map_err(|error| {
         let cause = Cause::Malformed(format!("not valid glTF 2.0: {error}"));
@@ -38,9 +40,7 @@ pub(super) fn parse(bytes: &[u8]) -> Result<(Document, Option<Cow<'_, [u8]>>), L
     Ok((Document::from_json_without_validation(root), blob))
 }
 
-type Chunks<'a> = (Cow<'a, [u8]>, Option<Cow<'a, [u8]>>);
-
-fn unpack(bytes: &[u8]) -> Result<Chunks<'_>, Cause> {
+fn unpack(bytes: &[u8]) -> Result<(Chunk<'_>, Option<Chunk<'_>>), Cause> {
     let claimed =
         bytes.get(8..).and_then(<[u8]>::first_chunk).map_or(0, |length| u32::from_le_bytes(*length));
     if claimed < GLB_HEADER_BYTES || claimed as usize > bytes.len() {

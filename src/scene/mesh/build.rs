@@ -54,8 +54,11 @@ impl Mesh {
         (data.uvs, data.corner_uvs, data.material_of) = Default::default();
 
         let positions = for_each(&members, |members| members.axes(|p| data.points(p).map(Into::into)));
-        let (cluster_bounds, boxes): (_, Vec<Bounds>) =
-            positions.par_chunks(CLUSTER_SIZE).zip(cones.par_chunks(CLUSTER_SIZE)).map(enclose).unzip();
+        let (cluster_bounds, boxes): (_, Vec<Bounds>) = positions
+            .par_chunks(CLUSTER_SIZE)
+            .zip(cones.par_chunks(CLUSTER_SIZE))
+            .map(|(positions, cones)| enclose(positions, cones))
+            .unzip();
         let coloured = if data.colours.is_empty() { &[] } else { &members[..] };
         let last_face = data.face_of.iter().copied().max().or((data.corners.len() as u32).checked_sub(1));
         Self {
@@ -117,7 +120,7 @@ fn for_each<T: Send>(clusters: &[Members<'_>], value: impl Fn(Members<'_>) -> T 
 }
 
 /// The bounds of each cluster in a group, and of them all.
-fn enclose((positions, cones): (&[[[Lanes<f32>; 3]; 3]], &[Vec4])) -> (ClusterBounds, Bounds) {
+fn enclose(positions: &[[[Lanes<f32>; 3]; 3]], cones: &[Vec4]) -> (ClusterBounds, Bounds) {
     let mut lanes = ClusterBounds::default();
     cones.iter().enumerate().for_each(|(lane, &cone)| lanes.set_cone(lane, cone));
     let all = positions.iter().enumerate().map(|(lane, corners)| lanes.enclose(lane, corners)).collect();
