@@ -48,8 +48,9 @@ impl Viewer {
             || Usage(format!("a window's sides must be at most {LONGEST_SIDE} pixels, not {size}"));
         ensure!(size.width().max(size.height()) <= LONGEST_SIDE, too_large());
         timings.iter().try_for_each(|file| refuse_to_overwrite(file, &models))?;
-        let at_rest =
-            options.frame.settings(Settings { samples: render::DEFAULT_SAMPLES, ..Settings::default() })?;
+        let at_rest = options
+            .frame
+            .first_settings(Settings { samples: render::DEFAULT_SAMPLES, ..Settings::default() });
         let launch = Launch {
             models,
             size,

@@ -16,7 +16,7 @@ use crate::{
 
 const FRAMES: u32 = 5;
 /// An entrant whose first frame took longer than this is not given the next, larger scene.
-const PATIENCE: Duration = Duration::from_secs(2);
+const PATIENCE: Duration = Duration::from_secs(5);
 /// The distance of a triangle's corners from its middle, times the square root of their number.
 /// The ball is then about three layers deep.
 const REACH: f32 = 4.0;
@@ -97,4 +97,35 @@ fn triangles(count: u32) -> Scene {
     }
     data.smoothing_of = vec![MeshData::FLAT; count as usize];
     Mesh::new(data).into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Background, Method};
+
+    #[test]
+    fn each_entrant_gets_a_point_for_each_count() {
+        let entrants =
+            [Method::Painter, Method::Zbuffer].map(|method| Settings { method, ..Settings::default() });
+        let size = Size::new(64, 48).unwrap();
+        let mut scaling = Scaling::new(Race::new(&entrants, size).runs(), size);
+        scaling.measure(10);
+        scaling.measure(300);
+        for (curve, name) in scaling.curves().iter().zip(["painter/auto", "zbuffer"]) {
+            assert_eq!(curve.name, name);
+            assert!(curve.points.iter().map(|point| point.0).eq([10, 300]));
+        }
+    }
+
+    #[test]
+    fn the_picture_is_as_full_at_any_count() {
+        let covered = |count| {
+            let settings = Settings { background: Background::Transparent, ..Settings::default() };
+            let mut race = Race::new(&[settings], Size::new(64, 64).unwrap());
+            race.frame(&triangles(count), &Camera::new(DVec3::Z * 3.8, DVec3::ZERO, DVec3::Y)).unwrap();
+            race.picture().pixels().iter().filter(|&&pixel| pixel != 0).count() as f64
+        };
+        assert!((0.8..1.25).contains(&(covered(1000) / covered(30_000))));
+    }
 }

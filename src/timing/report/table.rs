@@ -22,9 +22,9 @@ const COLUMNS: [Column; 11] = [
     ("worst", |run| Some(time(run.total_ms.worst))),
     ("first", |run| run.first_frame_ms.map(time)),
     ("build", |run| run.build_ms.map(time)),
-    ("sort ms", |run| Some(format!("{:.3}", run.stage_ms["sort"]))),
-    ("moves", |run| Some(format!("{:.0}", run.counts["moves"]))),
-    ("fallbacks", |run| Some(format!("{:.1}", run.counts["fallbacks"]))),
+    ("sort ms", |run| if_sorted(run, format!("{:.3}", run.stage_ms["sort"]))),
+    ("moves", |run| if_sorted(run, format!("{:.0}", run.counts["moves"]))),
+    ("fallbacks", |run| if_sorted(run, format!("{:.1}", run.counts["fallbacks"]))),
     ("wrong px", |run| run.wrong_pixels.map(|count| count.to_string())),
 ];
 
@@ -82,6 +82,10 @@ impl Report<'_> {
         let caveats = self.runs.iter().filter_map(|run| run.settings.method.caveat().map(str::to_owned));
         refusals.chain(stops).chain(caveats).collect()
     }
+}
+
+fn if_sorted(run: &Summary, figure: String) -> Option<String> {
+    (run.stage_ms["sort"] > 0.0).then_some(figure)
 }
 
 fn time(milliseconds: f64) -> String {
