@@ -82,3 +82,21 @@ impl CameraPath {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::timing::Route;
+
+    /// A replayed frame equals the recorded one only if no digit is lost.
+    #[test]
+    fn a_saved_path_reads_back_to_the_last_bit() {
+        let folder = tempfile::tempdir().unwrap();
+        let (file, start) =
+            (folder.path().join("path.json"), Camera::from_angles(10.0, 20.0, glam::DVec3::Z));
+        let mut path = Route::Random.from(start, 500);
+        path.push(start, Some(0.1 + 0.2));
+        path.save(&file).unwrap();
+        assert!(CameraPath::read(&file).unwrap() == path);
+    }
+}
