@@ -31,3 +31,18 @@ impl Budget {
         if spent <= self.refusal.limit { Ok(()) } else { Err(self.refusal) }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn work_is_refused_just_past_the_limit_and_the_message_names_it() {
+        let budget = Budget::new(2_000_000, "steps");
+        assert_eq!(budget.spend(2_000_000), Ok(()));
+        assert_eq!(
+            budget.spend(1).unwrap_err().to_string(),
+            "the scene is past the limit of 2 million steps"
+        );
+    }
+}

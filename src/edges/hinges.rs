@@ -5,6 +5,7 @@
 
 use glam::DVec3;
 use rayon::prelude::*;
+use robust::{Coord3D, orient3d};
 
 use super::{Segment, surface::Surface};
 use crate::{
@@ -74,12 +75,15 @@ impl Hinges {
 
     /// The edges whose wings both lie on one side, as the camera sees them.
     pub fn silhouettes(&self, surface: &Surface, camera: &Camera) -> Vec<Segment> {
-        let (eye, forward) = (camera.eye - surface.origin, camera.forward());
+        let (eye, towards_eye) = (camera.eye - surface.origin, camera.eye - camera.target);
         let folded = |hinge: &Hinge| {
             let [from, to] = segment(surface, hinge.ends);
-            let sight = if camera.projection == Projection::Perspective { from - eye } else { forward };
-            let across = (to - from).cross(sight);
-            let [first, second] = hinge.wings.map(|wing| across.dot(wing - from));
+            let eye = if camera.projection == Projection::Perspective { eye } else { from + towards_eye };
+            // With exact signs, rounding cannot break a silhouette where a face is all but edge on.
+            let [first, second] = hinge.wings.map(|wing| {
+                let [a, b, c, d] = [from, to, wing, eye].map(|DVec3 { x, y, z }| Coord3D { x, y, z });
+                orient3d(a, b, c, d)
+            });
             (first * second >= 0.0).then_some([from, to])
         };
         self.0.par_iter().filter_map(folded).collect()

@@ -25,6 +25,7 @@ pub(crate) use packs::{Pack, Packs, PolygonId};
 pub(crate) use placement::Placement;
 pub(crate) use plane::DepthPlane;
 pub(crate) use polygon::{Polygon, polygons, samples_between};
+pub(crate) use project::SUBPIXELS;
 pub(crate) use projector::Projector;
 pub use setup::DepthKey;
 pub(crate) use setup::{Batch, Polygons, SetUp};

@@ -5,12 +5,20 @@
 
 use std::time::Instant;
 
+use rayon::prelude::*;
+
 use super::{Job, Refusal, bsp::paint_in_order, common::Surface};
-use crate::overlap::whole;
+use crate::{
+    geometry::{Polygon, SUBPIXELS, View},
+    overlap::whole,
+};
 
 pub(crate) fn draw(job: &mut Job<'_>) -> Result<(), Refusal> {
     let (start, frame) = (Instant::now(), job.frame);
-    let (ordered, counts) = whole::order(&frame, &job.grid)?;
+    let rings = whole::gather(&frame, &job.grid)?
+        .into_par_iter()
+        .flat_map_iter(|polygon| snapped(polygon, &frame.view));
+    let (ordered, counts) = whole::order(&frame, rings.collect(), &job.grid)?;
     let ordering = start.elapsed();
     job.list(&ordered, |polygons, surfaces| {
         surfaces.extend(polygons.iter().filter_map(|polygon| Surface::new(&frame, polygon.clone())));
@@ -20,4 +28,18 @@ pub(crate) fn draw(job: &mut Job<'_>) -> Result<(), Refusal> {
     job.work.visibility += ordering;
     job.work.overlap = counts;
     Ok(())
+}
+
+/// A polygon with its corners snapped as the painter's are, so that both close the same hairline
+/// gaps. Snapping can dent a clipped ring, so that comes back as a fan of triangles.
+fn snapped(polygon: Polygon, view: &View) -> impl Iterator<Item = Polygon> + use<> {
+    let (mut polygon, steps) = (polygon.widened(view), f64::from(SUBPIXELS));
+    for corner in &mut polygon.corners {
+        *corner =
+            (((corner.truncate() - view.centre) * steps).round() / steps + view.centre).extend(corner.z);
+    }
+    (2..polygon.corners.len()).map(move |last| Polygon {
+        corners: [0, last - 1, last].map(|corner| polygon.corners[corner]).into(),
+        ..polygon
+    })
 }

@@ -9,9 +9,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::{Framebuffer, Painter, Style, for_each_canvas};
 use crate::{
-    geometry::{
-        BLOCK_SIDE, ClusterRef, Frame, Grid, Packs, Polygon, PolygonId, TILE_SIDE, Tile, samples_between,
-    },
+    geometry::{ClusterRef, Frame, Grid, Packs, Polygon, PolygonId, Tile},
     overlap::{Piece, PieceOrder},
     simd::dispatch,
 };
@@ -72,28 +70,5 @@ impl Easel {
         }
         self.order.blocks[block]
             .lay_behind(Piece { mask, polygon: id, ..Piece::default() }, polygon.is_opaque);
-    }
-
-    /// Scan-converts a ring, and lays it behind all that is there.
-    pub fn lay_polygon(&mut self, frame: &Frame<'_>, polygon: &Polygon) {
-        let (Tile { corner, size }, [low, high]) = (self.tile, polygon.extent());
-        let rows = samples_between(low.y, high.y);
-        let rows = rows.start.max(corner.y)..rows.end.min(corner.y + size.y);
-        let mut masks = [0; BLOCK_SIDE];
-        for row in rows.clone() {
-            let (span, y) = (polygon.span(row), (row - corner.y) as usize);
-            let from =
-                |column: u32| u64::MAX.unbounded_shl(column.saturating_sub(corner.x).min(TILE_SIDE as u32));
-            for (mask, byte) in masks.iter_mut().zip((from(span.start) & !from(span.end)).to_le_bytes()) {
-                *mask |= u64::from(byte) << (y % BLOCK_SIDE * BLOCK_SIDE);
-            }
-            if y % BLOCK_SIDE == BLOCK_SIDE - 1 || row + 1 == rows.end {
-                for (column, mask) in
-                    std::mem::take(&mut masks).into_iter().enumerate().filter(|(_, mask)| *mask != 0)
-                {
-                    self.lay_samples(frame, polygon, y / BLOCK_SIDE * BLOCK_SIDE + column, mask);
-                }
-            }
-        }
     }
 }

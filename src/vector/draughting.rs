@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
-use glam::{DVec2, DVec3};
+use glam::DVec3;
 use rayon::prelude::*;
 
 use super::{
@@ -16,16 +16,16 @@ use super::{
 use crate::{
     Settings, Shade,
     budget::{Budget, TooMuchWork},
-    geometry::{Frame, Grid, Polygon, polygons},
-    overlap::whole::{Cell, Fragment, Rect, Stage},
+    geometry::{Frame, Grid, Polygon},
+    overlap::whole::{Cell, Fragment, Stage, gather},
     scene::Shape,
     shade::Swatch,
 };
 
 /// About 2 GB while they are joined, and a file that few viewers would open.
 const MOST_CORNERS: u64 = 20_000_000;
-/// The share of the work that is done when the cells are found, and when they are all drawn.
-const PROGRESS: [f32; 2] = [0.2, 0.8];
+/// The share of the work that is done when the polygons are ready, the cells found, and all drawn.
+const PROGRESS: [f32; 3] = [0.1, 0.2, 0.8];
 /// A pen draws a point as a line this long, in pixels.
 const DOT: f64 = 0.125;
 
@@ -43,8 +43,14 @@ pub(super) struct Draught<'a> {
 
 impl<'a> Draught<'a> {
     /// The frame's nodes from `first_edges` on hold feature edges.
-    pub fn new(frame: &'a Frame<'a>, settings: &'a Settings, page: &'a Page, first_edges: u32) -> Self {
-        let mut polygons = polygons(frame, &Grid::new(page.size, 0..page.size.height()));
+    pub fn new(
+        frame: &'a Frame<'a>,
+        settings: &'a Settings,
+        page: &'a Page,
+        first_edges: u32,
+    ) -> Result<Self, TooMuchWork> {
+        let grid = Grid::new(page.size, 0..page.size.height());
+        let mut polygons = gather(frame, &grid)?;
         let prepare = |swatch: &mut Swatch<'_>, polygon: &mut Polygon| {
             if polygon.shape != Shape::Triangle {
                 if page.lines_only || polygon.primitive.of.node >= first_edges {
@@ -65,26 +71,26 @@ impl<'a> Draught<'a> {
         };
         let opacities =
             polygons.par_iter_mut().map_init(|| Swatch::new(frame, settings.shade), prepare).collect();
-        let size = DVec2::new(page.size.width().into(), page.size.height().into());
-        Self {
+        Ok(Self {
             frame,
             settings,
             page,
-            stage: Stage::new(frame, polygons, Rect { low: DVec2::ZERO, high: size }),
+            stage: Stage::new(frame, polygons, &grid),
             opacities,
             corners: Budget::new(MOST_CORNERS, "corners in a drawing"),
             shows_texture: AtomicBool::new(false),
-        }
+        })
     }
 
     /// The layers, in no order, and whether a texture shows in them.
     pub fn layers(self, progress: &(dyn Fn(f32) + Sync)) -> Result<(Vec<Layer>, bool), TooMuchWork> {
+        progress(PROGRESS[0]);
         let drawn = self.opacities.iter().zip(0..).filter(|&(&opacity, _)| opacity > 0);
         let cells = self.stage.cells(&drawn.map(|(_, polygon)| polygon).collect::<Vec<_>>())?;
         let done = AtomicUsize::new(0);
         let draw = |swatch: &mut Swatch<'_>, cell| {
             let share = done.fetch_add(1, Relaxed) as f32 / cells.len() as f32;
-            progress(PROGRESS[0] + (PROGRESS[1] - PROGRESS[0]) * share);
+            progress(PROGRESS[1] + (PROGRESS[2] - PROGRESS[1]) * share);
             self.draw(cell, swatch)
         };
         let drawn = cells.par_iter().map_init(|| Swatch::new(self.frame, self.settings.shade), draw);

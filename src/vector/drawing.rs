@@ -91,7 +91,7 @@ impl Drawing {
         let outlined = EdgeFinder::default().outlined(scene, (camera, settings.geometry.section), edges)?;
         let (frame, settings) =
             (settings.frame(&outlined, camera, page.size), Settings { edges, ..*settings });
-        let draught = Draught::new(&frame, &settings, page, scene.nodes().len() as u32);
+        let draught = Draught::new(&frame, &settings, page, scene.nodes().len() as u32)?;
         let (mut layers, has_averaged_textures) = draught.layers(progress)?;
         layers.sort_by_key(|layer| match layer {
             Layer::Pane(pane) => (Reverse(pane.depth), false),

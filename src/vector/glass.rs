@@ -4,12 +4,14 @@
 //! passes from one layer to the next only behind the rim of another, where there is an edge anyway.
 
 use crate::{
-    budget::TooMuchWork,
+    budget::{Budget, TooMuchWork},
     overlap::whole::{Fragment, Stage, Verdict},
 };
 
 /// What shows through less than this cannot change a colour's byte.
 const LEAST_CLEARNESS: f32 = 1.0 / 512.0;
+/// In one cell. Each takes about 300 bytes.
+const MOST_PARTS: u64 = 2_000_000;
 
 /// Cuts the visible parts of a cell's translucent polygons until each has one depth.
 pub(super) fn peel(
@@ -20,6 +22,7 @@ pub(super) fn peel(
     let (wholes, parts): (Vec<_>, Vec<_>) = translucent.into_iter().unzip();
     let deepest = deepest(wholes.iter().map(|whole| opacities[whole.polygon as usize]));
     let (mut peeled, mut covered) = (Vec::new(), Vec::new());
+    let budget = Budget::new(MOST_PARTS, "parts of translucent faces in one place");
     for (whole, mut parts) in wholes.iter().zip(parts) {
         let mut tests = wholes.len();
         for other in wholes.iter().filter(|other| other.polygon != whole.polygon) {
@@ -38,6 +41,7 @@ pub(super) fn peel(
             }
         }
         stage.tests.spend(tests)?;
+        budget.spend(parts.len())?;
         peeled.append(&mut parts);
     }
     Ok(peeled)

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
 use super::{
-    drawing::{Drawing, Layer, Pane, Patch, Strokes, UNDERLAY_WIDTH, share},
+    drawing::{Drawing, Group, Layer, Pane, Patch, Strokes, UNDERLAY_WIDTH, share},
     grid::{Path, STEPS},
 };
 use crate::Background;
@@ -64,7 +64,7 @@ fn write_pane(pane: &Pane, out: &mut impl Write) -> Result<()> {
         let stroke = if has_underlay { format!(r#" stroke="{colour}""#) } else { String::new() };
         format!("<path fill=\"{colour}\"{stroke} d=\"{}\"/>\n", data(&patch.loops, true))
     };
-    let group = |group: &super::drawing::Group| {
+    let group = |group: &Group| {
         let paths: String = group.patches.par_iter().map(element).collect();
         match &group.name {
             Some(name) => format!("<g><title>{}</title>\n{paths}</g>\n", Text(name)),

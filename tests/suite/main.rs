@@ -2,6 +2,7 @@
 
 mod cli;
 mod coplanar;
+mod drawings;
 mod exact;
 mod load;
 mod made;

@@ -52,7 +52,9 @@ impl Stage {
     ) -> Result<(), TooMuchWork> {
         let (count, size) = (cell.members.len(), cell.rect.size());
         if count <= FEW || size.max_element() < LEAST_SIDE || stalls == MOST_STALLS {
-            cell.members.sort_by_cached_key(|&member| Reverse((self.extent(member).near.to_bits(), member)));
+            cell.members.sort_by_cached_key(|&member| {
+                Reverse((self.nearness_in(member, &cell.rect)[1].to_bits(), member))
+            });
             cells.extend((count > 0).then_some(cell));
             return budget.spend(count);
         }

@@ -28,12 +28,14 @@ pub(crate) use self::{
 };
 use super::{Contender, rule::nearness_margin};
 use crate::{
-    budget::Budget,
-    geometry::{Frame, Polygon},
+    budget::{Budget, TooMuchWork},
+    geometry::{Frame, Grid, Polygon, polygons},
 };
 
-/// Over a minute's work for two cores.
-const MOST_TESTS: u64 = 4_000_000_000;
+/// Each takes about 250 bytes.
+const MOST_PRIMITIVES: u64 = 10_000_000;
+/// A hundred for each of those.
+const MOST_TESTS: u64 = 1_000_000_000;
 /// A bare segment is judged as a line this wide, in pixels. That lifts it clear of the faces that it
 /// lies in, and lets too little show of one just behind a face to be seen.
 const HAIRLINE: f32 = 1.0 / 16.0;
@@ -60,9 +62,18 @@ struct Extent {
     contender: Contender,
 }
 
+/// A frame's polygons, unless its scene is too large to hold them all.
+pub(crate) fn gather(frame: &Frame<'_>, grid: &Grid) -> Result<Vec<Polygon>, TooMuchWork> {
+    let counts = frame.scene.counts();
+    Budget::new(MOST_PRIMITIVES, "triangles, lines and points")
+        .spend((counts.triangles + counts.lines + counts.points) as usize)?;
+    Ok(polygons(frame, grid))
+}
+
 impl Stage {
-    /// Only what lies on `page` is ordered.
-    pub fn new(frame: &Frame<'_>, mut polygons: Vec<Polygon>, page: Rect) -> Self {
+    /// Only what lies on the pixels of `grid` counts.
+    pub fn new(frame: &Frame<'_>, mut polygons: Vec<Polygon>, grid: &Grid) -> Self {
+        let page = Rect { low: grid.low.as_dvec2(), high: grid.high.as_dvec2() };
         let mut hairline = *frame;
         hairline.view.settings.line_width = HAIRLINE;
         let measure = |polygon: &mut Polygon| {
@@ -102,6 +113,11 @@ impl Stage {
     fn whole(&self, number: u32) -> Option<Fragment> {
         let ring = Ring::through(self.polygon(number).corners.iter().map(|corner| corner.truncate()))?;
         Some(Fragment::new(number, ring))
+    }
+
+    fn part_in(&self, number: u32, rect: &Rect) -> Option<Fragment> {
+        let whole = self.whole(number)?;
+        if rect.contains(&whole.rect) { Some(whole) } else { whole.within(rect.lines()) }
     }
 }
 

@@ -8,13 +8,16 @@
 //! never cut them again, so the splitting ends.
 
 use glam::DVec2;
-use petgraph::{algo::kosaraju_scc, graph::DiGraph};
+use petgraph::{
+    algo::kosaraju_scc,
+    graph::{DiGraph, NodeIndex},
+};
 use rayon::prelude::*;
 
-use super::{Cut, Fragment, Line, Rect, Stage, Verdict};
+use super::{Cell, Cut, Fragment, Line, Stage, Verdict};
 use crate::{
     budget::{Budget, TooMuchWork},
-    geometry::{Frame, Grid, Polygon, polygons},
+    geometry::{Frame, Grid, Polygon},
     overlap::OverlapCounts,
 };
 
@@ -38,9 +41,12 @@ enum Step {
 }
 
 /// A frame's polygons in painting order, back to front, without those that are wholly hidden.
-pub(crate) fn order(frame: &Frame<'_>, grid: &Grid) -> Result<(Vec<Polygon>, OverlapCounts), TooMuchWork> {
-    let rings = polygons(frame, grid).into_par_iter().map(|polygon| polygon.widened(&frame.view)).collect();
-    let stage = Stage::new(frame, rings, Rect { low: grid.low.as_dvec2(), high: grid.high.as_dvec2() });
+pub(crate) fn order(
+    frame: &Frame<'_>,
+    rings: Vec<Polygon>,
+    grid: &Grid,
+) -> Result<(Vec<Polygon>, OverlapCounts), TooMuchWork> {
+    let stage = Stage::new(frame, rings, grid);
     let (mut counts, mut ordered) = (OverlapCounts::default(), Vec::new());
     let splits = Budget::new(MOST_SPLITS, "splits");
 
@@ -76,10 +82,9 @@ impl Stage {
         shown.iter().zip(0..).for_each(|(&polygon, place)| places[polygon as usize] = place);
 
         let budget = Budget::new(MOST_PAIRS, "pairs of polygons that may overlap");
-        let pairs_in = |cell: &super::Cell| {
+        let pairs_in = |cell: &Cell| {
             self.tests.spend(cell.members.len().pow(2) / 2)?;
-            let in_cell =
-                cell.members.iter().filter_map(|&member| self.whole(member)?.within(cell.rect.lines()));
+            let in_cell = cell.members.iter().filter_map(|&member| self.part_in(member, &cell.rect));
             let (in_cell, mut pairs): (Vec<_>, _) = (in_cell.collect(), Vec::new());
             for (index, this) in in_cell.iter().enumerate() {
                 let near = in_cell[..index].iter().filter(|other| this.rect.meets(&other.rect));
@@ -142,7 +147,7 @@ impl Stage {
         for mut members in kosaraju_scc(&before) {
             members.sort_unstable();
             members.iter().zip(0..).for_each(|(member, place)| homes[member.index()] = (steps.len(), place));
-            let fragment = |member: &petgraph::graph::NodeIndex| fragments[member.index()].clone();
+            let fragment = |member: &NodeIndex| fragments[member.index()].clone();
             steps.push(match &members[..] {
                 [alone] => Step::Paint(Box::new(fragment(alone))),
                 _ => Step::Split(Tangle {

@@ -1,6 +1,7 @@
 //! Convex rings on the screen, and cutting them along lines.
 
 use glam::DVec2;
+use itertools::Itertools;
 use smallvec::SmallVec;
 
 /// A corner this close to a line, in pixels, is on it. That is far above the rounding of a cut
@@ -124,6 +125,11 @@ impl Ring {
 
     pub fn lines(&self) -> impl Iterator<Item = Line> + Clone {
         self.0.iter().map(|side| side.line)
+    }
+
+    pub fn area(&self) -> f64 {
+        let spokes = self.corners().map(|corner| corner - self.0[0].start);
+        spokes.tuple_windows().map(|(from, to)| from.perp_dot(to)).sum::<f64>() / 2.0
     }
 
     /// The mean of its corners.

@@ -4,7 +4,7 @@
 //! whichever is behind loses the overlap. So every point has one owner at every step, even where
 //! ties make the rule go round in a circle, and polygons that are hidden cost nothing afterwards.
 
-use super::{Cell, Cut, Fragment, Line, Stage, Verdict};
+use super::{Cell, Cut, Fragment, Line, Rect, Stage, Verdict};
 use crate::{budget::TooMuchWork, overlap::OverlapCounts};
 
 /// The visible parts of a cell's polygons.
@@ -16,22 +16,51 @@ pub(crate) struct Visible {
     pub translucent: Vec<(Fragment, Vec<Fragment>)>,
 }
 
+/// Knows when a cell's opaque fragments hide all that is still to come.
+struct Horizon {
+    cell_area: f64,
+    /// The least nearness of any fragment so far.
+    farthest: f64,
+    /// Whether they fill the cell, if that has been found since the last came.
+    is_closed: Option<bool>,
+}
+
+impl Horizon {
+    /// A smaller gap, in square pixels, is only the rounding of a sum.
+    const LEAST_GAP: f64 = 1e-7;
+
+    fn new(cell: Rect) -> Self {
+        Self { cell_area: cell.size().element_product(), farthest: f64::INFINITY, is_closed: Some(false) }
+    }
+
+    fn lower_to(&mut self, nearness: f64) {
+        (self.farthest, self.is_closed) = (self.farthest.min(nearness), None);
+    }
+
+    fn hides(&mut self, nearness: f64, fragments: &[Fragment]) -> bool {
+        let gap = || self.cell_area - fragments.iter().map(|fragment| fragment.ring.area()).sum::<f64>();
+        nearness < self.farthest && *self.is_closed.get_or_insert_with(|| gap() < Self::LEAST_GAP)
+    }
+}
+
 impl Stage {
     pub fn visible(&self, cell: &Cell) -> Result<Visible, TooMuchWork> {
         let (mut visible, mut parts) = (Visible::default(), Vec::new());
-        let in_cell = |is_opaque: bool| {
-            let members =
-                cell.members.iter().filter(move |&&member| self.polygon(member).is_opaque == is_opaque);
-            members.filter_map(|&member| self.whole(member)?.within(cell.rect.lines()))
-        };
-        for newcomer in in_cell(true) {
-            self.contest(&newcomer, &mut visible.opaque, &mut parts)?;
-            visible.opaque.append(&mut parts);
-        }
-        for newcomer in in_cell(false) {
-            self.contest(&newcomer, &mut visible.opaque, &mut parts)?;
-            if !parts.is_empty() {
-                visible.translucent.push((newcomer, std::mem::take(&mut parts)));
+        let mut horizon = Horizon::new(cell.rect);
+        for is_opaque in [true, false] {
+            for &member in cell.members.iter().filter(|&&member| self.polygon(member).is_opaque == is_opaque)
+            {
+                if horizon.hides(self.nearness_in(member, &cell.rect)[1], &visible.opaque) {
+                    break;
+                }
+                let Some(newcomer) = self.part_in(member, &cell.rect) else { continue };
+                self.contest(&newcomer, &mut visible.opaque, &mut parts)?;
+                if is_opaque {
+                    parts.iter().for_each(|part| horizon.lower_to(self.nearness_in(member, &part.rect)[0]));
+                    visible.opaque.append(&mut parts);
+                } else if !parts.is_empty() {
+                    visible.translucent.push((newcomer, std::mem::take(&mut parts)));
+                }
             }
         }
         Ok(visible)

@@ -4,6 +4,7 @@ mod bad_input;
 mod batch;
 mod bench;
 mod info;
+mod drawings;
 mod render;
 #[cfg(unix)]
 mod unix;
