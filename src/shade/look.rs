@@ -1,7 +1,7 @@
 //! A material as one frame shades it.
 
 use fearless_simd::prelude::*;
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 
 use super::{Attributes, Colours, Needs, Shade, lights::Light, sampler::TexelSums};
 use crate::{
@@ -73,18 +73,25 @@ impl<'a> Look<'a> {
         Colours { rgb, alpha }
     }
 
-    /// The same with its texture replaced by the mean of some samples. The mean alpha is rounded
-    /// coarsely, so that neighbouring faces often share it.
+    /// The mean of some samples of the texture: premultiplied red, green, blue and alpha, from 0 to 1.
     #[inline(always)]
-    pub(super) fn averaged<S: Simd>(self, samples: &TexelSums<S>) -> Self {
-        const ALPHA_STEPS: f32 = 8.0;
+    pub(super) fn mean_texel<S: Simd>(&self, samples: &TexelSums<S>) -> Vec4 {
         let texels = self.cut_out(samples.colours());
         let mean = |Lanes(values): Lanes<f32>| values.iter().sum::<f32>() / values.len() as f32;
-        let (rgb, alpha) = (Vec3::from(texels.rgb.to_lanes().map(mean)), mean(Lanes::of(texels.alpha)));
-        let rounded = (alpha / 255.0 * ALPHA_STEPS).round() / ALPHA_STEPS;
+        Vec3::from(texels.rgb.to_lanes().map(mean)).extend(mean(Lanes::of(texels.alpha))) / 255.0
+    }
+
+    /// The same with one texel in place of any texture. Its alpha is rounded coarsely, so that
+    /// neighbouring faces often share it.
+    pub(super) fn with_texel(self, texel: Vec4) -> Self {
+        const ALPHA_STEPS: f32 = 8.0;
+        if !self.needs.texture {
+            return self;
+        }
+        let alpha = (texel.w * ALPHA_STEPS).round() / ALPHA_STEPS;
         Self {
-            colour: self.colour * rgb / alpha.max(1.0) * rounded,
-            opacity: self.opacity * rounded,
+            colour: self.colour * texel.truncate() / texel.w.max(f32::MIN_POSITIVE) * alpha,
+            opacity: self.opacity * alpha,
             texture: None,
             needs: Needs { texture: false, ..self.needs },
             ..self

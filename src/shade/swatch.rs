@@ -2,7 +2,7 @@
 
 use fearless_simd::{Level, prelude::*};
 use fearless_simd_macros::simd;
-use glam::{DVec2, Vec3};
+use glam::{DVec2, Vec3, Vec4};
 
 use super::{
     Attributes, Look, Shade, Surface,
@@ -17,7 +17,7 @@ use crate::{
 /// As many places as are shaded at once.
 pub(crate) type Places = [DVec2; CLUSTER_SIZE];
 
-/// Shades one polygon at a time, as the painter would with the polygon's texture averaged.
+/// Shades one polygon at a time, as the painter would if its texture had one colour.
 pub(crate) struct Swatch<'a> {
     frame: &'a Frame<'a>,
     shade: Shade,
@@ -40,10 +40,27 @@ impl<'a> Swatch<'a> {
         Self { frame, shade, level: Level::new(), packs, surface, tile }
     }
 
-    pub fn of(&mut self, polygon: &Polygon) -> Finish<'_> {
+    /// `texel` stands for the polygon's texture, if it has one.
+    pub fn of(&mut self, polygon: &Polygon, texel: Vec4) -> Finish<'_> {
+        self.set(polygon, self.look(polygon).with_texel(texel))
+    }
+
+    /// The mean of a polygon's texture, if it has one, and its area.
+    pub fn mean_texel(&mut self, polygon: &Polygon) -> Option<(Vec4, f64)> {
+        let look = self.look(polygon);
+        let (texture, (places, area)) = (look.texture?, spread_over(polygon));
+        let finish = self.set(polygon, look);
+        Some((dispatch!(finish.swatch.level, simd => finish.mean_texel(simd, texture, &places, area)), area))
+    }
+
+    fn look(&self, polygon: &Polygon) -> Look<'a> {
+        let (mesh, primitive) =
+            (self.frame.mesh(polygon.primitive.of.node), self.frame.primitive(polygon.primitive));
+        Look::new(self.frame, self.shade, (mesh, primitive.material()), polygon.shape)
+    }
+
+    fn set(&mut self, polygon: &Polygon, look: Look<'a>) -> Finish<'_> {
         let (frame, name) = (self.frame, polygon.primitive);
-        let material = frame.primitive(name).material();
-        let look = Look::new(frame, self.shade, (frame.mesh(name.of.node), material), polygon.shape);
         if look.needs != Default::default() {
             // Planes are in `f32`, so they must start near the polygon.
             self.tile.corner = polygon.corners[0].truncate().max(DVec2::ZERO).as_uvec2();
@@ -53,11 +70,7 @@ impl<'a> Swatch<'a> {
             let (place, pack) = ((frame, self.tile), self.packs.get(pack));
             dispatch!(self.level, simd => set(simd, &mut self.surface, place, pack, (&look, self.shade)));
         }
-        let mut finish = Finish { swatch: self, look, lane: name.lane.into() };
-        if let Some(texture) = look.texture {
-            dispatch!(finish.swatch.level, simd => finish.average_texture(simd, polygon, texture));
-        }
-        finish
+        Finish { swatch: self, look, lane: name.lane.into() }
     }
 }
 
@@ -95,17 +108,16 @@ impl Finish<'_> {
         (shaded.rgb * Vec3::splat(self.look.opacity.recip())).to_lanes()
     }
 
-    /// Samples the texture all over the polygon, each time as coarsely as the samples are spaced.
+    /// Samples the texture at places spread over an area, each time as coarsely as they are spaced.
     #[simd]
-    fn average_texture<S: Simd>(&mut self, simd: S, polygon: &Polygon, texture: &Texture) {
-        let (places, area) = spread_over(polygon);
-        let mut footprints = self.attributes(simd, &places).texture;
+    fn mean_texel<S: Simd>(&self, simd: S, texture: &Texture, places: &Places, area: f64) -> Vec4 {
+        let mut footprints = self.attributes(simd, places).texture;
         footprints.step_squared *= (area / CLUSTER_SIZE as f64) as f32;
         let (mut lookup, mut sums) = (Lookup::new(texture, &footprints, u16::MAX), TexelSums::zero(simd));
         while let Some(tap) = lookup.next_tap(0) {
             tap.add_to(&mut sums);
         }
-        self.look = self.look.averaged(&sums);
+        self.look.mean_texel(&sums)
     }
 
     #[inline(always)]

@@ -11,13 +11,14 @@ use super::{
     glass, joining,
     outlines::{self, Glazing, Ink, Marks},
     runs::{self, Run},
+    textures::MeanTexels,
     wash,
 };
 use crate::{
     Settings, Shade,
     budget::{Budget, TooMuchWork},
     geometry::{Frame, Grid, Polygon},
-    overlap::whole::{Cell, Fragment, Stage, gather},
+    overlap::whole::{Cell, Fragment, Hidden, Stage, gather},
     scene::Shape,
     shade::Swatch,
 };
@@ -37,6 +38,7 @@ pub(super) struct Draught<'a> {
     stage: Stage,
     /// Each polygon's.
     opacities: Vec<u8>,
+    texels: MeanTexels,
     corners: Budget,
     shows_texture: AtomicBool,
 }
@@ -51,7 +53,8 @@ impl<'a> Draught<'a> {
     ) -> Result<Self, TooMuchWork> {
         let grid = Grid::new(page.size, 0..page.size.height());
         let mut polygons = gather(frame, &grid)?;
-        let prepare = |swatch: &mut Swatch<'_>, polygon: &mut Polygon| {
+        let texels = MeanTexels::new(frame, &polygons);
+        let prepare = |swatch: &mut Swatch<'_>, (number, polygon): (usize, &mut Polygon)| {
             if polygon.shape != Shape::Triangle {
                 if page.lines_only || polygon.primitive.of.node >= first_edges {
                     if let [point] = polygon.corners[..] {
@@ -64,19 +67,23 @@ impl<'a> Draught<'a> {
             let opacity = if polygon.is_opaque {
                 u8::MAX
             } else {
-                (swatch.of(polygon).opacity() * 255.0).round() as u8
+                (swatch.of(polygon, texels.of(number)).opacity() * 255.0).round() as u8
             };
             polygon.is_opaque = opacity == u8::MAX;
             if page.lines_only && !polygon.is_opaque { 0 } else { opacity }
         };
-        let opacities =
-            polygons.par_iter_mut().map_init(|| Swatch::new(frame, settings.shade), prepare).collect();
+        let opacities = polygons
+            .par_iter_mut()
+            .enumerate()
+            .map_init(|| Swatch::new(frame, settings.shade), prepare)
+            .collect();
         Ok(Self {
             frame,
             settings,
             page,
             stage: Stage::new(frame, polygons, &grid),
             opacities,
+            texels,
             corners: Budget::new(MOST_CORNERS, "corners in a drawing"),
             shows_texture: AtomicBool::new(false),
         })
@@ -86,7 +93,8 @@ impl<'a> Draught<'a> {
     pub fn layers(self, progress: &(dyn Fn(f32) + Sync)) -> Result<(Vec<Layer>, bool), TooMuchWork> {
         progress(PROGRESS[0]);
         let drawn = self.opacities.iter().zip(0..).filter(|&(&opacity, _)| opacity > 0);
-        let cells = self.stage.cells(&drawn.map(|(_, polygon)| polygon).collect::<Vec<_>>())?;
+        let cells =
+            self.stage.cells(&drawn.map(|(_, polygon)| polygon).collect::<Vec<_>>(), Hidden::Dropped)?;
         let done = AtomicUsize::new(0);
         let draw = |swatch: &mut Swatch<'_>, cell| {
             let share = done.fetch_add(1, Relaxed) as f32 / cells.len() as f32;
@@ -146,7 +154,7 @@ impl<'a> Draught<'a> {
         if polygon.shape == Shape::Triangle && primitive.material().texture.is_some() {
             self.shows_texture.store(true, Relaxed);
         }
-        let finish = swatch.of(polygon);
+        let finish = swatch.of(polygon, self.texels.of(parts[0].polygon as usize));
         if finish.varies() {
             for part in parts {
                 wash::bands(&finish, &part.ring, &mut |ring, colour| add(part.depth, ring, colour));

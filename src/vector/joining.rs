@@ -14,6 +14,9 @@ use crate::overlap::whole::Stage;
 
 /// A shorter gap in a segment, in pixels, is closed.
 const LEAST_GAP: f64 = 0.125;
+/// A hidden edge shows for a moment where it leaves a visible corner. A part of a segment that is
+/// shorter than this, in pixels, would only make the pen lift.
+const LEAST_STUB: f64 = 0.25;
 /// Hidden lines are this much thinner than visible ones, as in technical drawing.
 const HIDDEN_WIDTH: f32 = 0.5;
 /// The lengths of a dash and a gap, in widths of a visible line.
@@ -29,6 +32,10 @@ pub(super) fn strokes(stage: &Stage, mut runs: Vec<Run>, (colour, width): ([u8; 
                 || run.ends(stage)[0].distance(kept.ends(stage)[1]) < LEAST_GAP);
         kept.along.end = if continues { run.along.end.max(kept.along.end) } else { kept.along.end };
         continues
+    });
+    runs.retain(|run| {
+        let [from, to] = run.ends(stage);
+        run.along == (0.0..1.0) || from.distance(to) >= LEAST_STUB
     });
     let width = width * STEPS as f32;
     let strokes = |runs: &[Run]| {

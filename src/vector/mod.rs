@@ -34,6 +34,7 @@ mod outlines;
 mod pdf;
 mod runs;
 mod svg;
+mod textures;
 mod wash;
 
 use std::io::{self, Write};

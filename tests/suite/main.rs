@@ -8,6 +8,7 @@ mod load;
 mod made;
 mod mesh;
 mod methods;
+mod newell;
 mod oracle;
 mod scenes;
 mod shading;

@@ -28,6 +28,13 @@ pub(crate) struct Cell {
     pub members: Vec<u32>,
 }
 
+/// What becomes of a polygon in a cell where one that surrounds the cell hides it.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Hidden {
+    Dropped,
+    Kept,
+}
+
 #[derive(PartialEq)]
 enum Reach {
     Misses,
@@ -36,10 +43,10 @@ enum Reach {
 }
 
 impl Stage {
-    /// Cells that hold `members` wherever they are not provably hidden.
-    pub fn cells(&self, members: &[u32]) -> Result<Vec<Cell>, TooMuchWork> {
+    /// The cells that `members` reach.
+    pub fn cells(&self, members: &[u32], hidden: Hidden) -> Result<Vec<Cell>, TooMuchWork> {
         let (mut cells, budget) = (Vec::new(), Budget::new(MOST_MEMBERS, "pieces of polygons"));
-        self.divide(self.cell(self.page, members), 0, &budget, &mut cells)?;
+        self.divide(self.cell(self.page, members, hidden), 0, (hidden, &budget), &mut cells)?;
         Ok(cells)
     }
 
@@ -47,7 +54,7 @@ impl Stage {
         &self,
         mut cell: Cell,
         stalls: u8,
-        budget: &Budget,
+        (hidden, budget): (Hidden, &Budget),
         cells: &mut Vec<Cell>,
     ) -> Result<(), TooMuchWork> {
         let (count, size) = (cell.members.len(), cell.rect.size());
@@ -61,23 +68,23 @@ impl Stage {
         let (axis, mut halves) = (size.max_position(), [cell.rect; 2]);
         let middle = cell.rect.low[axis] + size[axis] * SPLIT_AT;
         (halves[0].high[axis], halves[1].low[axis]) = (middle, middle);
-        let [first, second] = halves.map(|half| self.cell(half, &cell.members));
+        let [first, second] = halves.map(|half| self.cell(half, &cell.members, hidden));
         drop(cell);
         let stalls = stalls + u8::from(first.members.len().min(second.members.len()) > count - count / 8);
         if count < LEAST_SHARED {
-            self.divide(first, stalls, budget, cells)?;
-            return self.divide(second, stalls, budget, cells);
+            self.divide(first, stalls, (hidden, budget), cells)?;
+            return self.divide(second, stalls, (hidden, budget), cells);
         }
         let mut later = Vec::new();
         let outcomes = rayon::join(
-            || self.divide(first, stalls, budget, cells),
-            || self.divide(second, stalls, budget, &mut later),
+            || self.divide(first, stalls, (hidden, budget), cells),
+            || self.divide(second, stalls, (hidden, budget), &mut later),
         );
         cells.append(&mut later);
         outcomes.0.and(outcomes.1)
     }
 
-    fn cell(&self, rect: Rect, candidates: &[u32]) -> Cell {
+    fn cell(&self, rect: Rect, candidates: &[u32], hidden: Hidden) -> Cell {
         let (mut members, mut horizon) = (Vec::with_capacity(candidates.len()), 0f64);
         for &candidate in candidates {
             let reach = self.reach(candidate, &rect);
@@ -86,7 +93,7 @@ impl Stage {
             }
             members.extend((reach != Reach::Misses).then_some(candidate));
         }
-        if horizon > 0.0 {
+        if horizon > 0.0 && hidden == Hidden::Dropped {
             // Hidden segments stay, to be dashed.
             members
                 .retain(|&member| self.nearness_in(member, &rect)[1] >= horizon || self.is_segment(member));

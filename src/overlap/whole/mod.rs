@@ -21,7 +21,7 @@ use glam::{DVec2, DVec3};
 use rayon::prelude::*;
 
 pub(crate) use self::{
-    cells::Cell,
+    cells::{Cell, Hidden},
     order::order,
     ring::{Cut, Line, Rect, Ring},
     verdict::{Fragment, Verdict},

@@ -14,7 +14,7 @@ use petgraph::{
 };
 use rayon::prelude::*;
 
-use super::{Cell, Cut, Fragment, Line, Stage, Verdict};
+use super::{Cell, Cut, Fragment, Hidden, Line, Stage, Verdict};
 use crate::{
     budget::{Budget, TooMuchWork},
     geometry::{Frame, Grid, Polygon},
@@ -97,7 +97,9 @@ impl Stage {
             }
             Ok(pairs)
         };
-        let mut pairs = self.cells(&shown)?.par_iter().map(pairs_in).collect::<Result<Vec<_>, _>>()?.concat();
+        // A polygon is painted whole, so it must come before what hides it, wherever that is.
+        let cells = self.cells(&shown, Hidden::Kept)?;
+        let mut pairs = cells.par_iter().map(pairs_in).collect::<Result<Vec<_>, _>>()?.concat();
         pairs.par_sort_unstable();
         pairs.dedup();
         let fragments = shown.par_iter().filter_map(|&polygon| self.whole(polygon)).collect();
@@ -110,7 +112,7 @@ impl Stage {
             let translucent = visible.translucent.iter().map(|(whole, _)| whole);
             Ok(visible.opaque.iter().chain(translucent).map(|fragment| fragment.polygon).collect())
         };
-        let cells = self.cells(&Vec::from_iter(0..self.polygons.len() as u32))?;
+        let cells = self.cells(&Vec::from_iter(0..self.polygons.len() as u32), Hidden::Dropped)?;
         let mut shown = cells.par_iter().map(shown_in).collect::<Result<Vec<Vec<_>>, _>>()?.concat();
         shown.par_sort_unstable_by_key(|&polygon| (self.extent(polygon).far.to_bits(), polygon));
         shown.dedup();

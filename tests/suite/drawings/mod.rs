@@ -24,7 +24,7 @@ fn svg_of(scene: &Scene, camera: &Camera, settings: &Settings, page: &Page) -> S
 }
 
 fn parse(svg: &str) -> Tree {
-    Tree::from_str(svg, &Default::default()).unwrap()
+    Tree::from_str(svg, &Default::default(), &Default::default()).unwrap()
 }
 
 fn rasterise(svg: &str, zoom: u32) -> Vec<Pixel> {
