@@ -53,10 +53,7 @@ macro_rules! dispatch {
     ($level:expr, $simd:pat => $kernel:expr) => {{
         use fearless_simd::Simd as _;
         let level: fearless_simd::Level = $level;
-        if const { option_env!("IMPASTO_AVX512_ONLY").is_some() } {
-            let token = fearless_simd::Level::new().as_avx512().expect("this build needs AVX-512");
-            $crate::simd::dispatch!(@with token, $simd => $kernel)
-        } else if let Some(token) = level.as_avx512() {
+        if let Some(token) = level.as_avx512() {
             $crate::simd::dispatch!(@with token, $simd => $kernel)
         } else if let Some(token) = level.as_avx2() {
             $crate::simd::dispatch!(@with token, $simd => $kernel)
