@@ -39,7 +39,7 @@ fn snapped(polygon: Polygon, view: &View) -> impl Iterator<Item = Polygon> + use
             (((corner.truncate() - view.centre) * steps).round() / steps + view.centre).extend(corner.z);
     }
     (2..polygon.corners.len()).map(move |last| Polygon {
-        corners: [0, last - 1, last].map(|corner| polygon.corners[corner]).into(),
+        corners: [0, last - 1, last].iter().map(|&corner| polygon.corners[corner]).collect(),
         ..polygon
     })
 }

@@ -92,7 +92,7 @@ pub(crate) fn mark_differences(picture: &mut Framebuffer, other: &Framebuffer, b
 }
 
 fn ramp(share: f32) -> u32 {
-    let place = share.max(0.0).min(1.0) * (RAMP.len() - 1) as f32;
+    let place = share.clamp(0.0, 1.0) * (RAMP.len() - 1) as f32;
     let low = (place as usize).min(RAMP.len() - 2);
     let colour = Vec3::from(RAMP[low]).lerp(RAMP[low + 1].into(), place - low as f32).as_u8vec3();
     u32::from_be_bytes([0xff, colour.x, colour.y, colour.z])

@@ -118,7 +118,7 @@ impl Job<'_> {
     pub fn paint_tiles(&mut self, find: impl Fn(&mut TileJob<'_>) + Sync) {
         self.work.geometry = self.lap();
         let (frame, level) = (&self.frame, self.level);
-        let Workshop { listed, strokes, sheets, easels, .. } = self.workshop;
+        let Workshop { ref listed, ref strokes, ref sheets, ref mut easels, .. } = *self.workshop;
         let sums = Mutex::new((Duration::ZERO, self.work.counts));
         easels.paint((frame, self.style, level), self.picture, |index, easel| {
             let (start, tile) = (Instant::now(), easel.tile());

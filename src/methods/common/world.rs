@@ -38,11 +38,13 @@ struct Placed {
     to_world: DAffine3,
 }
 
+type AnyTree = Arc<dyn Any + Send + Sync>;
+
 /// The last tree that was asked for, or the reason that there is none.
 #[derive(Debug, Default)]
 pub(super) struct Built {
     pose: Vec<Placed>,
-    tree: Option<(TypeId, Result<Arc<dyn Any + Send + Sync>, Refusal>)>,
+    tree: Option<(TypeId, Result<AnyTree, Refusal>)>,
     pub took: Duration,
 }
 

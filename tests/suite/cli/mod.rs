@@ -3,8 +3,8 @@
 mod bad_input;
 mod batch;
 mod bench;
-mod info;
 mod drawings;
+mod info;
 mod render;
 #[cfg(unix)]
 mod unix;
