@@ -8,6 +8,7 @@ use crate::{
     Camera, Scene,
     demo::{self, Demo, DemoError},
     load::{self, LoadError, Model, Warning},
+    scene::Bounds,
 };
 
 /// A scene to look at, with the controls that pose it.
@@ -125,7 +126,12 @@ impl Subject {
         matches!(self.source, Source::Demo(_))
     }
 
-    /// That view, or else a three-quarter view that fills a picture `aspect` times as wide as high.
+    /// The box that a camera should frame.
+    pub fn framing_bounds(&self) -> Bounds {
+        self.model().map_or_else(|| self.scene().bounds(), Model::framing_bounds)
+    }
+
+    /// Its own view, or else a three-quarter view that fills a picture `aspect` times as wide as high.
     pub fn camera(&self, aspect: f64) -> Camera {
         match &self.source {
             Source::Files(model) => Camera::framing(model.framing_bounds(), model.scene.up, aspect),

@@ -3,6 +3,8 @@
 use super::{Cause, Context, Input, LoadError, gltf, obj, ply, stl, text, xplane};
 use crate::Scene;
 
+const UNKNOWN: &str = "not a format that impasto reads: OBJ, STL, PLY, glTF, GLB or X-Plane OBJ8";
+
 type Reader = fn(Input<'_>, &mut Context<'_>) -> Result<Scene, LoadError>;
 
 pub(super) fn read(input: Input<'_>, context: &mut Context<'_>) -> Result<Scene, LoadError> {
@@ -24,13 +26,23 @@ fn reader(input: &Input<'_>, extension: &str) -> Result<Reader, Cause> {
             return unsupported("this is a Git LFS pointer, not the model; `git lfs pull` fetches that");
         }
         _ if word.eq_ignore_ascii_case(b"solid") => stl::read,
+        _ if word.starts_with(b"<") => return unsupported(UNKNOWN),
         "obj" => obj::read,
         "stl" => stl::read,
         "ply" => ply::read,
         "gltf" | "glb" => gltf::read,
-        _ if !input.is_binary() && !word.starts_with(b"<") => obj::read,
+        _ if !input.is_binary() => guess_obj,
         // A pipe has no length to hold a binary STL's claim against.
         "" if input.size.is_none() && stl::is_plausible(&input.head) => stl::read,
-        _ => return unsupported("not a format that impasto reads: OBJ, STL, PLY, glTF, GLB or X-Plane OBJ8"),
+        _ => return unsupported(UNKNOWN),
+    })
+}
+
+/// OBJ has no signature, so any text may be one. If it gives nothing, it was something else.
+fn guess_obj(input: Input<'_>, context: &mut Context<'_>) -> Result<Scene, LoadError> {
+    let is_blank = input.head.trim_ascii().is_empty();
+    obj::read(input, context).map_err(|error| match error.cause {
+        Cause::Empty if !is_blank => Cause::Unsupported(UNKNOWN.into()).into(),
+        _ => error,
     })
 }

@@ -6,7 +6,7 @@ use glam::{DAffine3, DVec3, Vec3};
 use rayon::prelude::*;
 
 use super::{Cause, Quirk, limits, polygon, warning::Warnings};
-use crate::scene::{Mesh, MeshData, Node, Scene};
+use crate::scene::{Material, Mesh, MeshData, Node, Scene};
 
 /// How many primitives are looked at to find the middle of a model.
 const SAMPLES: usize = 255;
@@ -114,4 +114,15 @@ fn retain<T>(list: &mut Vec<T>, kept: &[bool]) {
 /// A colour from 0 to 1, as vertices store it.
 pub(super) fn to_byte_colour(colour: Vec3) -> [u8; 3] {
     colour.to_array().map(|value| (value * 255.0 + 0.5) as u8)
+}
+
+/// Colours run to 1 in most files, and to 255 or 65,535 in some, whatever type they declare. NaN is grey.
+pub(super) fn to_byte_colours(colours: &[Vec3]) -> Vec<[u8; 3]> {
+    let brightest = colours.iter().map(|colour| colour.max_element()).fold(0.0, f32::max);
+    let full = [1.0, 255.0].into_iter().find(|full| brightest < 2.0 * full).unwrap_or(65_535.0);
+    let plain = Material::default().colour;
+    colours
+        .iter()
+        .map(|&colour| to_byte_colour(if colour.is_nan() { plain } else { colour / full }))
+        .collect()
 }

@@ -53,10 +53,18 @@ pub(super) fn decode(bytes: &[u8]) -> Result<RgbaImage, Cause> {
     }
     // TGA alone has no signature, so it is what remains when no other is recognised.
     let reader = ImageReader::with_format(Cursor::new(bytes), ImageFormat::Tga).with_guessed_format()?;
+    let format = reader.format();
     let decoder = reader.into_decoder().map_err(Cause::malformed)?;
     let (width, height) = decoder.dimensions();
     check_size(width, height, bytes.len())?;
-    Ok(DynamicImage::from_decoder(decoder).map_err(Cause::malformed)?.into_rgba8())
+    let mut image = DynamicImage::from_decoder(decoder).map_err(Cause::malformed)?.into_rgba8();
+    // Writers of 32-bit TGA and BMP often leave the fourth byte unused.
+    if matches!(format, Some(ImageFormat::Tga | ImageFormat::Bmp))
+        && image.pixels().all(|pixel| pixel[3] == 0)
+    {
+        image.pixels_mut().for_each(|pixel| pixel[3] = u8::MAX);
+    }
+    Ok(image)
 }
 
 pub(super) fn check_size(width: u32, height: u32, file_bytes: usize) -> Result<(), Cause> {

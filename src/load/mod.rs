@@ -3,6 +3,7 @@
 //! Everything usable is drawn, with one counted [`Warning`] for each kind of oddity. Where the
 //! geometry itself is in doubt, the file is refused with a [`LoadError`] that names the line.
 
+mod blocks;
 mod context;
 mod dds;
 mod error;

@@ -81,7 +81,8 @@ impl Model {
     /// Shows one of [`Self::lods`] at every distance, or with `None` lets distance choose again.
     /// Tells whether there is such a level. An object with fewer levels shows its last.
     pub fn pin_lod(&mut self, lod: Option<usize>) -> bool {
-        let exists = lod.is_none_or(|lod| lod < self.lods().len());
+        // An object that states no levels is its own level 0.
+        let exists = lod.is_none_or(|lod| lod < self.lods().len().max(usize::from(!self.rigs.is_empty())));
         if exists {
             self.rigs.iter().for_each(|(first, rig)| rig.pin(lod, &mut self.scene.nodes_mut()[*first..]));
         }

@@ -16,6 +16,12 @@ pub(super) fn fan<T: Copy>(corners: &[T]) -> impl Iterator<Item = [T; 3]> {
     corners.windows(2).skip(1).map(|pair| [corners[0], pair[0], pair[1]])
 }
 
+/// The triangles of a strip along `corners`, all wound like the first.
+pub(super) fn strip<T: Copy>(corners: &[T]) -> impl Iterator<Item = [T; 3]> {
+    let triangle = |(place, &[a, b, c]): (usize, &[T; 3])| if place % 2 == 0 { [a, b, c] } else { [a, c, b] };
+    corners.array_windows().enumerate().map(triangle)
+}
+
 /// Mends every folded fan: each run of triangles with one number in `face_of`.
 pub(super) fn unfold(data: &mut MeshData, positions: &[impl Position]) {
     let (faces, corners) = (&data.face_of, &data.corners);

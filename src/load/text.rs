@@ -61,6 +61,12 @@ impl<'a> Scanner<'a> {
         }
     }
 
+    pub fn skip_empty_lines(&mut self) {
+        while !self.has_more() && !self.rest.is_empty() {
+            self.next_line();
+        }
+    }
+
     /// The next word, which is empty at the end of the line.
     #[inline]
     pub fn word(&mut self) -> &'a [u8] {
@@ -85,7 +91,9 @@ impl<'a> Scanner<'a> {
         let mut name = Vec::new();
         loop {
             let part = self.rest_of_line();
-            let continued = part.trim_ascii_end().strip_suffix(b"\\");
+            // A Windows folder also ends in a backslash, but has others.
+            let continued =
+                part.trim_ascii_end().strip_suffix(b"\\").filter(|before| !before.contains(&b'\\'));
             name.extend(continued.unwrap_or(part));
             if continued.is_none() {
                 return name.trim_ascii().to_vec();
@@ -161,6 +169,11 @@ pub(super) fn ends_word(rest: &[u8]) -> bool {
         [b'\\', rest @ ..] => is_blank_line(rest),
         _ => false,
     }
+}
+
+/// A word's value if it is a finite number, with a decimal point or comma.
+pub(super) fn as_number(word: &[u8]) -> Option<f32> {
+    String::from_utf8_lossy(word).replace(',', ".").parse().ok().filter(|number: &f32| number.is_finite())
 }
 
 /// A name without the comment that may follow it.

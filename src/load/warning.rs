@@ -30,7 +30,7 @@ pub enum Quirk {
     /// Numbers such as `1.5, 2.5`.
     #[strum(to_string = "commas between numbers, read as spaces")]
     SeparatingComma,
-    /// A file that ends in NUL bytes.
+    /// A file that ends in NUL bytes, or in the middle of a solid.
     #[strum(to_string = "the file is cut short; what is whole was kept")]
     Truncated,
     /// A line that starts with a word that the format does not have.
@@ -72,6 +72,14 @@ pub enum Quirk {
     /// `d 0` on every material in use.
     #[strum(to_string = "every material is invisible, so all are drawn opaque")]
     AllInvisible,
+    /// An X-Plane object of which nothing shows until a dataref is set.
+    #[strum(
+        to_string = "every part is hidden while its datarefs are 0; `info` lists them, and `--set` changes them"
+    )]
+    AllHidden,
+    /// Triangles that a binary STL file's header does not count.
+    #[strum(to_string = "the file holds more triangles than its header says, and all were read")]
+    Uncounted,
     /// A part of a format that impasto does not draw, such as a glTF skin.
     #[strum(to_string = "not applied")]
     NotApplied,

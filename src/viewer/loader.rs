@@ -122,7 +122,7 @@ impl Loader {
             self.host.pose(&mut subject)?;
         }
         let (camera, up) = self.host.aim(&subject, self.aspect)?;
-        let mut navigator = Navigator::new(camera, up, subject.scene().bounds());
+        let mut navigator = Navigator::new(camera, up, subject.framing_bounds());
         navigator.is_composed = subject.has_camera();
         let (counts, poser) = (subject.scene().counts(), Poser::new(&subject));
         let is_reload = self.shown.as_ref().is_some_and(|(shown, _)| *shown == self.arguments);

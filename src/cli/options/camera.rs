@@ -75,7 +75,7 @@ impl CameraOptions {
         let orbit = |start| Route::Orbit.from(start, frames).shots.into_iter().map(|shot| shot.camera);
         let mut start = self.aim(subject, aspect)?;
         if self.eye.is_none() && !subject.has_camera() {
-            let (bounds, fov) = (subject.scene().bounds(), self.fov.unwrap_or(Camera::DEFAULT_FOV));
+            let (bounds, fov) = (subject.framing_bounds(), self.fov.unwrap_or(Camera::DEFAULT_FOV));
             let framed = orbit(Camera { fov, ..start }).map(|camera| camera.framed(bounds, aspect));
             let distance = framed.map(|camera| camera.eye.distance(camera.target)).fold(0.0, f64::max);
             start.eye = start.target - start.forward() * distance;
@@ -104,7 +104,7 @@ impl CameraOptions {
         }
         camera = self.with_lens(camera, suggested);
         if !subject.has_camera() {
-            camera = camera.framed(subject.scene().bounds(), aspect);
+            camera = camera.framed(subject.framing_bounds(), aspect);
         }
         match self.target {
             Some(target) => Camera { eye: camera.eye + (target - camera.target), target, ..camera },

@@ -143,7 +143,7 @@ impl Look {
                 * placement,
             alpha_cutoff,
             one_sided: stated.index().is_some() && !stated.double_sided(),
-            unlit: stated.unlit(),
+            unlit: stated.unlit() || only_glows(stated),
             texture,
             ..Material::default()
         };
@@ -154,9 +154,19 @@ impl Look {
 fn base_colour<'a>(material: &gltf::Material<'a>) -> (Vec4, Option<Info<'a>>) {
     let metallic = material.pbr_metallic_roughness();
     match material.pbr_specular_glossiness() {
+        _ if only_glows(material) => (
+            Vec3::from(material.emissive_factor()).extend(metallic.base_color_factor()[3]),
+            material.emissive_texture(),
+        ),
         Some(glossy) => (glossy.diffuse_factor().into(), glossy.diffuse_texture()),
         None => (metallic.base_color_factor().into(), metallic.base_color_texture()),
     }
+}
+
+/// Baked scenes and scans put their picture in the emissive texture, over black.
+fn only_glows(material: &gltf::Material<'_>) -> bool {
+    let is_black = material.pbr_metallic_roughness().base_color_factor()[..3] == [0.0; 3];
+    is_black && material.emissive_texture().is_some()
 }
 
 fn transmission(material: &gltf::Material<'_>) -> f32 {

@@ -16,7 +16,7 @@ use crate::{
         Cause, Quirk,
         geometry::{Geometry, to_byte_colour},
         limits,
-        polygon::fan,
+        polygon::{fan, strip},
         warning::Warnings,
     },
     scene::{MeshData, Part},
@@ -132,9 +132,6 @@ fn connect(mode: Mode, indices: &[u32], corners: &mut Vec<[u32; 3]>) {
         Mode::LineLoop => corners.extend(indices.iter().chain(indices.first()).tuple_windows().map(line)),
         Mode::Triangles => corners.extend(indices.as_chunks().0),
         Mode::TriangleFan => corners.extend(fan(indices)),
-        Mode::TriangleStrip => {
-            let triangle = |(place, (&a, &b, &c))| if place % 2 == 0 { [a, b, c] } else { [a, c, b] };
-            corners.extend((0usize..).zip(indices.iter().tuple_windows()).map(triangle));
-        }
+        Mode::TriangleStrip => corners.extend(strip(indices)),
     }
 }

@@ -11,18 +11,21 @@ use gltf::{Document, scene::Transform};
 use itertools::Itertools;
 use rayon::prelude::*;
 
+use self::document::Parsed;
 use super::{Cause, Context, Input, LoadError, Quirk, limits, warning::Warnings};
 use crate::{
     Scene,
     scene::{Node, NodeId},
 };
 
+const INSTANCING: &str = "EXT_mesh_gpu_instancing";
+
 /// A node of the file, and the place of its parent in the list that holds both.
 type Visit<'a> = (gltf::Node<'a>, Option<usize>);
 
 pub(super) fn read(input: Input<'_>, context: &mut Context<'_>) -> Result<Scene, LoadError> {
     let bytes = input.into_text()?.into_bytes()?;
-    let (document, blob) = document::parse(&bytes)?;
+    let Parsed { document, blob, translations } = document::parse(&bytes)?;
     let buffers = resource::buffers(&document, blob, context)?;
     let visits = visit(&document)?;
     let meshes: Vec<_> = match document.nodes().len() {
@@ -46,7 +49,10 @@ pub(super) fn read(input: Input<'_>, context: &mut Context<'_>) -> Result<Scene,
     if visits.iter().any(|(node, _)| node.skin().is_some()) {
         context.warnings.note(Quirk::NotApplied, None, "skins; their meshes are drawn as they were bound");
     }
-    Ok(arrange(&visits, &placed)?)
+    if document.extensions_used().any(|name| name == INSTANCING) {
+        context.warnings.note(Quirk::NotApplied, None, format!("{INSTANCING}; each such mesh is drawn once"));
+    }
+    Ok(arrange(&visits, &placed, &translations)?)
 }
 
 /// The nodes of the default scene, parents first.
@@ -78,7 +84,7 @@ fn visit(document: &Document) -> Result<Vec<Visit<'_>>, Cause> {
 }
 
 /// Builds the hierarchy. `meshes` holds a node for each mesh of the file that is to be drawn.
-fn arrange(visits: &[Visit<'_>], meshes: &[Option<Node>]) -> Result<Scene, Cause> {
+fn arrange(visits: &[Visit<'_>], meshes: &[Option<Node>], translations: &[DVec3]) -> Result<Scene, Cause> {
     let mesh_of = |node: &gltf::Node<'_>| meshes[node.mesh()?.index()].clone();
     let drawn: Vec<Node> = match visits {
         [] => meshes.iter().flatten().cloned().collect(),
@@ -90,7 +96,7 @@ fn arrange(visits: &[Visit<'_>], meshes: &[Option<Node>]) -> Result<Scene, Cause
     limits::check_clusters(drawn.iter().filter_map(Node::mesh).map(|mesh| mesh.cluster_count()).sum())?;
     let (mut scene, mut groups) = (Scene::default(), Vec::<NodeId>::new());
     for (node, parent) in visits {
-        let group = Node::group().at(transform(node)?);
+        let group = Node::group().at(transform(node, translations[node.index()])?);
         let group = scene.add(parent.map_or(group.clone(), |parent| group.under(groups[parent])));
         groups.push(group);
         if let Some(mesh) = mesh_of(node) {
@@ -103,16 +109,17 @@ fn arrange(visits: &[Visit<'_>], meshes: &[Option<Node>]) -> Result<Scene, Cause
     Ok(scene)
 }
 
-fn transform(node: &gltf::Node<'_>) -> Result<DAffine3, Cause> {
+fn transform(node: &gltf::Node<'_>, translation: DVec3) -> Result<DAffine3, Cause> {
     let transform = match node.transform() {
-        Transform::Matrix { matrix } => DAffine3::from_mat4(Mat4::from_cols_array_2d(&matrix).as_dmat4()),
-        Transform::Decomposed { translation, rotation, scale } => {
+        Transform::Matrix { matrix } => {
+            DAffine3 { translation, ..DAffine3::from_mat4(Mat4::from_cols_array_2d(&matrix).as_dmat4()) }
+        }
+        Transform::Decomposed { rotation, scale, .. } => {
             let rotation = glam::Vec4::from(rotation)
                 .as_dvec4()
                 .try_normalize()
                 .map_or(DQuat::IDENTITY, DQuat::from_vec4);
-            let [scale, translation] = [scale, translation].map(|vector| DVec3::from(vector.map(f64::from)));
-            DAffine3::from_scale_rotation_translation(scale, rotation, translation)
+            DAffine3::from_scale_rotation_translation(scale.map(f64::from).into(), rotation, translation)
         }
     };
     let problem = || Cause::Malformed(format!("the transform of node {} is not finite", node.index()));

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     load::{
         Cause, Context, LoadError, Quirk,
-        geometry::{Geometry, to_byte_colour},
+        geometry::{Geometry, to_byte_colour, to_byte_colours},
         limits,
         warning::Warnings,
     },
@@ -88,7 +88,7 @@ impl Assembly {
         data.smoothing_of = expand(&self.smoothing_runs, MeshData::BY_CREASE, primitives);
         data.material_of = expand(&self.material_runs, Materials::UNNAMED, primitives);
         if !self.colours.is_empty() {
-            data.colours = to_bytes(&self.colours);
+            data.colours = to_byte_colours(&self.colours);
         }
         let mut plain = Material::default();
         if !data.colours.is_empty() {
@@ -198,14 +198,4 @@ fn expand(runs: &[(usize, u32)], mut value: u32, length: usize) -> Vec<u32> {
     }
     values.resize(if runs.is_empty() { 0 } else { length }, value);
     values
-}
-
-/// Colours run to 1 in most files and to 255 in some.
-fn to_bytes(colours: &[Vec3]) -> Vec<[u8; 3]> {
-    let scale = if colours.iter().any(|colour| colour.max_element() >= 2.0) { 255.0 } else { 1.0 };
-    let plain = Material::default().colour;
-    colours
-        .iter()
-        .map(|&colour| to_byte_colour(if colour.is_nan() { plain } else { colour / scale }))
-        .collect()
 }

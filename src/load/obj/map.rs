@@ -2,7 +2,7 @@
 
 use glam::{Affine2, Vec2};
 
-use crate::scene::Wrap;
+use crate::{load::text::as_number, scene::Wrap};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Map {
@@ -47,8 +47,7 @@ fn take_word<'a>(text: &mut &'a [u8]) -> &'a [u8] {
 fn take_numbers(text: &mut &[u8], values: &mut Vec2) {
     for axis in 0..3 {
         let mut rest = *text;
-        let word = String::from_utf8_lossy(take_word(&mut rest)).replace(',', ".");
-        let Some(value) = word.parse().ok().filter(|value: &f32| value.is_finite()) else { return };
+        let Some(value) = as_number(take_word(&mut rest)) else { return };
         *text = rest;
         if axis < 2 {
             values[axis] = value;

@@ -6,7 +6,6 @@
 
 mod assembly;
 mod block;
-mod blocks;
 mod index;
 mod map;
 mod materials;
@@ -14,11 +13,10 @@ mod mtl;
 
 use rayon::prelude::*;
 
-use super::{Cause, Context, Input, LoadError, Quirk, geometry::Geometry};
+use super::{Cause, Context, Input, LoadError, Quirk, blocks::Blocks, geometry::Geometry};
 use crate::Scene;
 use assembly::Assembly;
 use block::Block;
-use blocks::Blocks;
 
 /// Enough that threads seldom wait for a batch's last block, and few enough to stay in cache.
 const BLOCKS_PER_THREAD: usize = 8;

@@ -3,16 +3,15 @@
 //! ply-rs reads the header and binary records. Its grammar for text has no `nan`, `.5` or `1.`, all
 //! of which scanners write, so text records go through our own scanner.
 
-use itertools::Itertools;
 use ply_rs_bw::{
     parser::{ParseError, Parser},
-    ply::{ElementDef, Encoding, Header, PropertyType, ScalarType},
+    ply::{ElementDef, Encoding, Header, PropertyType},
 };
 
 use super::record::{Field, Record};
 use crate::load::{Cause, LoadError, text::Scanner, warning::Warnings};
 
-const HEADER_END: &[u8] = b"end_header";
+const HEADER_END: &str = "end_header";
 /// A real header has a few hundred bytes.
 const LONGEST_HEADER: usize = 1 << 20;
 
@@ -29,11 +28,10 @@ impl<'a> Body<'a> {
             if scanner.rest.is_empty() || bytes.len() - scanner.rest.len() > LONGEST_HEADER {
                 return Err(Cause::malformed("the PLY header has no `end_header`").into());
             }
-            let line = scanner.rest_of_line().trim_ascii();
-            lines.push(if line.is_empty() { b"comment".to_vec() } else { line.to_vec() });
+            lines.push(tidy(scanner.rest_of_line().trim_ascii()));
             scanner.next_line();
         }
-        let text = lines.iter().map(|line| String::from_utf8_lossy(line)).join("\n");
+        let text = lines.join("\n");
         let header = Parser::<Record>::new().read_ply_header(&mut text.as_bytes()).map_err(header_error)?;
         let body = Self { encoding: header.encoding, scanner };
         header.elements.values().try_for_each(|element| body.check_claim(element))?;
@@ -45,7 +43,7 @@ impl<'a> Body<'a> {
         element: &ElementDef,
         mut take: impl FnMut(&Record) -> Result<(), Cause>,
     ) -> Result<(), LoadError> {
-        let (parser, full_colour) = (Parser::<Record>::new(), full_colour(element));
+        let parser = Parser::<Record>::new();
         let is_list = |kind: &PropertyType| matches!(kind, PropertyType::List(..));
         let fields: Vec<_> =
             element.properties.values().map(|p| (Field::named(&p.name), is_list(&p.data_type))).collect();
@@ -59,11 +57,7 @@ impl<'a> Body<'a> {
                     parser.read_little_endian_element(rest, element).map_err(cut_short)
                 }
             };
-            let taken = record.and_then(|mut record| {
-                record.full_colour = full_colour;
-                take(&record)
-            });
-            taken.map_err(|cause| self.locate(cause, element, index))?;
+            record.and_then(|record| take(&record)).map_err(|cause| self.locate(cause, element, index))?;
         }
         Ok(())
     }
@@ -85,9 +79,7 @@ impl<'a> Body<'a> {
 
     fn text_record(&mut self, fields: &[(Option<Field>, bool)]) -> Result<Record, Cause> {
         let mut record = Record::default();
-        while !self.scanner.has_more() && !self.scanner.rest.is_empty() {
-            self.scanner.next_line();
-        }
+        self.scanner.skip_empty_lines();
         for &(field, is_list) in fields {
             for _ in 0..if is_list { self.number()? as u64 } else { 1 } {
                 let value = self.number()?;
@@ -114,12 +106,20 @@ impl<'a> Body<'a> {
     }
 }
 
-fn full_colour(element: &ElementDef) -> f64 {
-    let red = element.properties.values().find(|property| Field::named(&property.name) == Some(Field::Red));
-    match red.map(|property| &property.data_type) {
-        Some(PropertyType::Scalar(ScalarType::Float | ScalarType::Double)) => 1.0,
-        Some(PropertyType::Scalar(ScalarType::UShort)) => u16::MAX.into(),
-        _ => u8::MAX.into(),
+/// A header's line as ply-rs takes it. Scanners name their own properties freely, and numpy's integers
+/// have 64 bits; those are read as numbers of the same width, which serves for passing over them.
+fn tidy(line: &[u8]) -> String {
+    let line = String::from_utf8_lossy(line);
+    let plain = |name: &str| name.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_");
+    match line.split_whitespace().collect::<Vec<_>>()[..] {
+        [] => "comment".into(),
+        ["property", "list", count, item, name] => format!("property list {count} {item} {}", plain(name)),
+        ["property", kind, ref name @ ..] if kind != "list" => {
+            let name = plain(&name.join("_"));
+            let is_skipped = matches!(kind, "int64" | "uint64") && Field::named(&name).is_none();
+            format!("property {} {name}", if is_skipped { "double" } else { kind })
+        }
+        _ => line.into(),
     }
 }
 

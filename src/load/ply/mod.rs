@@ -8,10 +8,10 @@ use ply_rs_bw::ply::{ElementDef, Header};
 
 use super::{
     Cause, Context, Input, LoadError, Quirk, Role,
-    geometry::{Geometry, to_byte_colour},
+    geometry::{Geometry, to_byte_colour, to_byte_colours},
     images::Recipe,
     limits,
-    polygon::fan,
+    polygon::{fan, strip},
 };
 use crate::{
     Scene,
@@ -31,7 +31,8 @@ struct Builder {
     vertex_count: usize,
     faces: u32,
     edges: Vec<[u32; 3]>,
-    face_colours: Vec<[u8; 3]>,
+    colours: Vec<Vec3>,
+    face_colours: Vec<Vec3>,
     face_uvs: Vec<Vec2>,
     outline: Vec<u32>,
 }
@@ -54,7 +55,7 @@ pub(super) fn read(input: Input<'_>, context: &mut Context<'_>) -> Result<Scene,
 impl Builder {
     fn read(&mut self, element: &ElementDef, body: &mut Body<'_>) -> Result<(), LoadError> {
         let has = |wanted| element.properties.keys().any(|name| Field::named(name) == Some(wanted));
-        let [has_normal, has_colour, has_uv] = [Field::NormalX, Field::Red, Field::U].map(has);
+        let [has_normal, has_colour, has_uv] = [Field::NormalX, Field::Green, Field::U].map(has);
         if element.name == "vertex" && !(has(Field::X) && has(Field::Y)) {
             return Err(Cause::malformed("the vertices have no x and y").into());
         }
@@ -63,12 +64,12 @@ impl Builder {
                 "vertex" => {
                     self.positions.push(record.vector(Field::X));
                     self.data.normals.extend(has_normal.then(|| record.vector(Field::NormalX).as_vec3()));
-                    self.data.colours.extend(has_colour.then(|| record.colour()));
+                    self.colours.extend(has_colour.then(|| record.vector(Field::Red).as_vec3()));
                     self.data.uvs.extend(has_uv.then(|| record.vector(Field::U).as_vec3().truncate()));
                 }
                 "face" => {
                     self.face(record)?;
-                    self.face_colours.extend(has_colour.then(|| record.colour()));
+                    self.face_colours.extend(has_colour.then(|| record.vector(Field::Red).as_vec3()));
                 }
                 "tristrips" => self.strips(record)?,
                 "edge" => {
@@ -110,11 +111,8 @@ impl Builder {
 
     /// Strips of triangles, with −1 between them.
     fn strips(&mut self, record: &Record) -> Result<(), Cause> {
-        for (place, three) in
-            record.indices.split(|&index| index == -1.0).flat_map(|s| s.windows(3).enumerate())
-        {
-            let [a, b, c] = [self.index(three[0])?, self.index(three[1])?, self.index(three[2])?];
-            self.data.corners.push(if place % 2 == 0 { [a, b, c] } else { [b, a, c] });
+        for [a, b, c] in record.indices.split(|&index| index == -1.0).flat_map(strip) {
+            self.data.corners.push([self.index(a)?, self.index(b)?, self.index(c)?]);
             self.data.face_of.push(self.faces);
             self.faces += 1;
         }
@@ -122,7 +120,9 @@ impl Builder {
     }
 
     fn finish(mut self, material: Material, context: &mut Context<'_>) -> Geometry {
-        let mut data = MeshData { materials: vec![material], ..self.data };
+        let mut data =
+            MeshData { materials: vec![material], colours: to_byte_colours(&self.colours), ..self.data };
+        drop(self.colours);
         data.face_of.extend((self.faces..).take(self.edges.len()));
         data.corners.extend(self.edges);
         if data.corners.is_empty() {
@@ -139,7 +139,7 @@ impl Builder {
             data.corner_uvs = data.corners.clone();
         }
         if data.colours.is_empty() && !self.face_colours.is_empty() {
-            colour_faces(&mut data, &mut self.positions, &self.face_colours);
+            colour_faces(&mut data, &mut self.positions, &to_byte_colours(&self.face_colours));
         }
         Geometry::new(data, self.positions, &mut context.warnings)
     }
@@ -174,7 +174,6 @@ fn material(header: &Header, builder: &Builder, context: &mut Context<'_>) -> Ma
     names.for_each(|name| {
         context.warnings.note(Quirk::NotApplied, None, format!("a further texture, {name}"))
     });
-    let has_colours =
-        texture.is_some() || !builder.data.colours.is_empty() || !builder.face_colours.is_empty();
+    let has_colours = texture.is_some() || !builder.colours.is_empty() || !builder.face_colours.is_empty();
     if has_colours { Material { texture, ..Material::coloured(Vec3::ONE) } } else { Material::default() }
 }

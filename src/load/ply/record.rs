@@ -5,8 +5,6 @@ use ply_rs_bw::ply::{Property, PropertyAccess, PropertyAccessResult};
 use smallvec::SmallVec;
 use strum::EnumCount;
 
-use crate::load::geometry::to_byte_colour;
-
 /// The properties that we draw. Those that make a vector follow each other.
 #[derive(Clone, Copy, PartialEq, Eq, EnumCount)]
 pub(super) enum Field {
@@ -30,8 +28,6 @@ pub(super) enum Field {
 #[derive(Default)]
 pub(super) struct Record {
     scalars: [f64; Field::COUNT],
-    /// The value of a colour channel that is full, which depends on its type.
-    pub full_colour: f64,
     pub indices: SmallVec<[f64; 4]>,
     pub uvs: Vec<f64>,
 }
@@ -63,10 +59,6 @@ impl Record {
     /// Three fields, from `first` on.
     pub fn vector(&self, first: Field) -> DVec3 {
         DVec3::from_slice(&self.scalars[first as usize..])
-    }
-
-    pub fn colour(&self) -> [u8; 3] {
-        to_byte_colour((self.vector(Field::Red) / self.full_colour).as_vec3())
     }
 
     /// Sets a scalar, or adds to a list.

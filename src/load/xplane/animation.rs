@@ -24,6 +24,8 @@ pub(super) struct Datarefs {
 pub(super) struct Action {
     /// A place in [`Datarefs::list`]. Without one, the value is always 0.
     pub dataref: Option<usize>,
+    /// The value wraps round at this.
+    pub period: Option<f64>,
     pub effect: Effect,
 }
 
@@ -40,8 +42,6 @@ pub(super) enum Effect {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Keys {
     pub keys: Vec<(f64, DVec3)>,
-    /// The value wraps round at this.
-    pub period: Option<f64>,
 }
 
 impl Datarefs {
@@ -93,7 +93,8 @@ impl Action {
     }
 
     fn value(&self, values: &[f64]) -> f64 {
-        self.dataref.map_or(0.0, |index| values[index])
+        let value = self.dataref.map_or(0.0, |index| values[index]);
+        self.period.map_or(value, |period| value.rem_euclid(period))
     }
 }
 
@@ -104,7 +105,6 @@ impl Keys {
 
     /// Interpolates between the keys, and extrapolates past both ends.
     fn at(&self, value: f64) -> DVec3 {
-        let value = self.period.map_or(value, |period| value.rem_euclid(period));
         let Some(last_pair) = self.keys.len().checked_sub(2) else {
             return self.keys.first().map_or(DVec3::ZERO, |key| key.1);
         };

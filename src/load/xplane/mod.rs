@@ -19,7 +19,7 @@ pub use report::{LodReport, Report};
 pub(super) use rig::Rig;
 pub use state::Cost;
 
-use super::{Context, Input, LoadError, text::Scanner};
+use super::{Context, Input, LoadError, Quirk, text::Scanner};
 use crate::Scene;
 use program::Program;
 
@@ -31,9 +31,7 @@ pub(super) fn has_header(text: &[u8]) -> bool {
 /// Reads the header, and gives its version.
 fn header<'a>(scanner: &mut Scanner<'a>) -> Option<&'a [u8]> {
     let words = [(); 3].map(|()| {
-        while !scanner.has_more() && !scanner.rest.is_empty() {
-            scanner.next_line();
-        }
+        scanner.skip_empty_lines();
         let word = scanner.word();
         scanner.next_line();
         word
@@ -46,6 +44,9 @@ pub(super) fn read(input: Input<'_>, context: &mut Context<'_>) -> Result<Scene,
     (context.progress)(0.5);
     let looks = look::Looks::new(&program, context);
     let (scene, rig) = nodes::build(&program, &looks)?;
+    if scene.bounds().is_empty() {
+        context.warnings.note(Quirk::AllHidden, None, "");
+    }
     context.xplane = Some((rig, Report::new(&program, context.path)));
     Ok(scene)
 }

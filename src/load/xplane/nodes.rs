@@ -85,7 +85,8 @@ fn walk(section: &Section, scene: &mut Scene, rig: &mut Rig, placed: &mut Vec<(P
             }
         }
     }
-    rig.add_level(root, section.range.clone(), placed.len() > before);
+    let kinds = placed[before..].iter().map(|(_, batch)| batch.kind.corners());
+    rig.add_level(root, section.range.clone(), kinds.max().unwrap_or(0));
 }
 
 fn into_runs(placed: Vec<(Place, Batch)>) -> Vec<Run> {

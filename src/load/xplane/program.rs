@@ -105,3 +105,9 @@ impl Batch {
         (self.slice.len() / self.kind.corners()) as u64
     }
 }
+
+impl Step {
+    pub fn action_mut(&mut self) -> Option<&mut Action> {
+        if let Self::Animate(action) = self { Some(action) } else { None }
+    }
+}

@@ -25,7 +25,8 @@ pub(in crate::load) struct Rig {
 struct Level {
     node: NodeId,
     range: Range<f64>,
-    draws: bool,
+    /// Of its largest primitives: 3 for triangles, down to 0 if it draws nothing.
+    corners: usize,
 }
 
 impl Rig {
@@ -46,8 +47,8 @@ impl Rig {
         self.parts.extend(test.map(|test| (node, test)));
     }
 
-    pub(super) fn add_level(&mut self, node: NodeId, range: Option<Range<f64>>, draws: bool) {
-        self.levels.extend(range.map(|range| Level { node, range, draws }));
+    pub(super) fn add_level(&mut self, node: NodeId, range: Option<Range<f64>>, corners: usize) {
+        self.levels.extend(range.map(|range| Level { node, range, corners }));
     }
 
     pub fn datarefs(&self) -> &[Dataref] {
@@ -87,13 +88,17 @@ impl Rig {
         for level in &self.levels {
             let node = &mut nodes[level.node.index()];
             node.visible = distance.is_none_or(|distance| level.range.contains(&distance));
-            node.range = if pinned.is_some() { 0.0..f64::INFINITY } else { self.stretched(&level.range) };
+            node.range = if pinned.is_some() { 0.0..f64::INFINITY } else { self.stretched(level) };
         }
     }
 
-    /// A range, stretched over any distances next to it at which the simulator would show nothing.
-    fn stretched(&self, range: &Range<f64>) -> Range<f64> {
-        let drawn = || self.levels.iter().filter(|level| level.draws).map(|level| &level.range);
+    /// A level's range, stretched over any distances next to it at which the simulator would show nothing, or
+    /// nothing but the lights of an object that has faces.
+    fn stretched(&self, Level { range, corners, .. }: &Level) -> Range<f64> {
+        if self.levels.iter().any(|other| other.corners > *corners) {
+            return range.clone();
+        }
+        let drawn = || self.levels.iter().filter(|other| other.corners == *corners).map(|other| &other.range);
         let start = if drawn().any(|other| other.start < range.start) { range.start } else { 0.0 };
         let beyond = drawn().filter(|other| other.end > range.end).map(|other| other.start.max(range.end));
         start..beyond.fold(f64::INFINITY, f64::min)

@@ -121,3 +121,16 @@ fn a_framed_turntable_never_leaves_the_picture() {
         assert!(drawn.iter().all(|(x, y, _)| (1..63).contains(x) && (1..47).contains(y)), "frame {frame}");
     }
 }
+
+#[test]
+fn a_light_far_under_an_x_plane_object_does_not_change_its_framing() {
+    let (folder, triangle) = (Folder::new(), "VT 0 0 0 0 0 1 0 0\nVT 0 1 0 0 0 1 0 0\nVT 1 0 0 0 0 1 0 0");
+    let object = format!("I\n800\nOBJ\n{triangle}\nIDX 0\nIDX 1\nIDX 2\nTRIS 0 3\n");
+    folder.write("dark.obj", &object);
+    folder.write("lit.obj", object + "LIGHT_NAMED beacon 0 -500 0\n");
+    for options in ["", "--azimuth 10", "--turntable 2"] {
+        let [dark, lit] =
+            ["dark", "lit"].map(|name| folder.run(&format!("render {name}.obj -o - --size 32x32 {options}")));
+        assert!(dark == lit, "{options}");
+    }
+}

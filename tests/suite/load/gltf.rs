@@ -126,6 +126,41 @@ fn modes_sparse_and_quantised_accessors_are_read() {
 }
 
 #[test]
+fn what_is_not_drawn_does_not_stop_a_file() {
+    let pointer =
+        json!([{ "channels": [{ "sampler": 0, "target": { "path": "pointer" } }], "samplers": [] }]);
+    let edits = [
+        ("/scenes", json!([{ "nodes": [0] }, { "name": "empty" }])),
+        ("/animations", pointer),
+        ("/extensionsRequired", json!(["KHR_lights_punctual"])),
+    ];
+    assert_eq!(corners(&open(document(&edits))), [TRIANGLE]);
+    let instanced = document(&[("/extensionsUsed", json!(["EXT_mesh_gpu_instancing"]))]);
+    assert_eq!(quirks(&open(instanced)), [Quirk::NotApplied]);
+}
+
+#[test]
+fn distant_nodes_keep_their_digits() {
+    let x = 5_000_000.3;
+    let matrix = json!([1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, x, 0, 0, 1]);
+    for edit in [("/nodes/0/translation", json!([x, 0, 0])), ("/nodes/0/matrix", matrix)] {
+        assert_eq!(corners(&open(document(&[edit])))[0][0].x, x);
+    }
+}
+
+#[test]
+fn a_picture_that_glows_over_black_is_shown_unlit() {
+    let glowing = json!([{
+        "pbrMetallicRoughness": { "baseColorFactor": [0, 0, 0, 1] },
+        "emissiveTexture": { "index": 0 },
+        "emissiveFactor": [1, 1, 1],
+    }]);
+    let model = open(document(&[("/materials", glowing)]));
+    assert!(material(&model, 0).unlit && material(&model, 0).colour.min_element() > 0.99);
+    assert_eq!(texel(&model), [0, 255, 0, 255]);
+}
+
+#[test]
 fn faults_are_named() {
     let cases = [
         ("/extensionsRequired", json!(["KHR_draco_mesh_compression"]), "requires KHR_draco_mesh_compression"),

@@ -120,7 +120,8 @@ fn what_is_no_model_is_refused_by_name() {
     assert_refused("", None, "no geometry");
     assert_refused("version https://git-lfs.github.com/spec/v1\n", None, "Git LFS");
     assert_refused(png(GREEN), None, "not a format");
-    assert_refused("<!DOCTYPE html>", None, "not a format");
+    assert_refused("OFF\n3 1 0\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n", None, "not a format");
+    assert!(try_files(&[("page.obj", b"<!DOCTYPE html>")]).unwrap_err().to_string().contains("not a format"));
     assert!(impasto::load("absent.obj").unwrap_err().to_string().starts_with("absent.obj: "));
 }
 
@@ -131,4 +132,12 @@ fn a_file_past_the_size_limit_is_refused_unread() {
     let file = tempfile::NamedTempFile::new().unwrap();
     file.as_file().set_len(load::limits::FILE_BYTES + 1).unwrap();
     assert!(matches!(impasto::load(file.path()).unwrap_err().cause, load::Cause::TooLarge { .. }));
+}
+
+#[test]
+fn neither_a_folder_for_a_name_nor_an_unused_alpha_hides_a_face() {
+    let obj = b"mtllib m.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\ng C:\\parts\\\nf 1 2 3\n";
+    let tga = image([0, 255, 0, 0], ImageFormat::Tga);
+    let model = files(&[("m.obj", obj), ("m.mtl", b"newmtl m\nmap_Kd t.tga"), ("t.tga", &tga)]);
+    assert_eq!((corners(&model), texel(&model)), (vec![TRIANGLE], GREEN));
 }

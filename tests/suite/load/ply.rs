@@ -35,7 +35,11 @@ pub fn binary(order: &str, word: fn(u32) -> [u8; 4]) -> Vec<u8> {
 fn every_encoding_gives_the_same_coloured_triangle() {
     let floats = text().replace("uchar red", "float red").replace("255", "1").replace("51", "0.2");
     let latin = [b"ply\ncomment cr\xe9\xe9", &text().as_bytes()[3..]].concat();
-    let texts = [text(), text().replace('\n', "\r\n"), floats].map(String::into_bytes);
+    let [short_bytes, float_bytes] =
+        ["ushort red", "float red"].map(|kind| text().replace("uchar red", kind));
+    let shorts = short_bytes.replace("255", "65535").replace("51", "13107");
+    let texts = [text(), text().replace('\n', "\r\n"), floats, short_bytes, float_bytes, shorts]
+        .map(String::into_bytes);
     for bytes in
         texts.into_iter().chain([latin, binary("little", u32::to_le_bytes), binary("big", u32::to_be_bytes)])
     {
@@ -63,6 +67,13 @@ fn faces_may_carry_colours_and_texture_coordinates() {
     let text = ascii(&elements, &format!("{POINTS}3 0 1 2 6 0 0 1 0 0 1"));
     let model = files(&[("m.ply", text.as_bytes()), ("t.png", &png(GREEN))]);
     assert_eq!((texel(&model), primitives(&model)[0].uvs()), (GREEN, Some([Vec2::ZERO, Vec2::X, Vec2::Y])));
+}
+
+#[test]
+fn properties_that_are_not_drawn_may_be_anything() {
+    let others = "property float Scan Angle_(deg)\nproperty int64 id\nproperty float r\n";
+    let model = open(ascii(&[XYZ, others, FACE].concat(), &(POINTS.replace('\n', " 1 2 0.1\n") + "3 0 1 2")));
+    assert_eq!((corners(&model), primitives(&model)[0].colours()), (vec![TRIANGLE], None));
 }
 
 #[test]

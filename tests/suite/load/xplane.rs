@@ -146,7 +146,8 @@ fn levels_are_selective_or_additive_and_each_starts_afresh() {
 #[test]
 fn distance_chooses_the_level_and_some_level_always_shows() {
     let model = open(object(
-        "ATTR_LOD 2 4; ATTR_diffuse_rgb 1 0 0; TRIS 0 3; ATTR_LOD 6 8; ATTR_diffuse_rgb 0 0 1; TRIS 0 3",
+        "ATTR_LOD 2 4; ATTR_diffuse_rgb 1 0 0; TRIS 0 3; ATTR_LOD 6 8; ATTR_diffuse_rgb 0 0 1; TRIS 0 3; \
+         ATTR_LOD 8 99; LIGHT_NAMED beacon 0 5 0",
     ));
     let is_red = [1.0, 3.0, 5.0, 7.0, 12.0].map(|distance| {
         let target = DVec3::new(0.3, 0.3, 0.0);
@@ -239,4 +240,16 @@ fn faults_are_named_with_their_line() {
         assert_refused(object(commands), Some(line), cause);
     }
     assert_refused("I\n700\nOBJ\n", Some(2), "version 700");
+}
+
+#[test]
+fn hiding_may_loop_and_a_wholly_hidden_object_says_so() {
+    let mut model = open(object("ANIM_begin; ANIM_hide 0 0.5 d; ANIM_keyframe_loop 2; TRIS 0 3; ANIM_end"));
+    assert_eq!(quirks(&model), [Quirk::AllHidden]);
+    let shown = [1.0, 4.25].map(|value| {
+        model.set("d", value);
+        corners(&model).len()
+    });
+    assert_eq!(shown, [1, 0]);
+    assert!(model.pin_lod(Some(0)) && !model.pin_lod(Some(1)));
 }

@@ -40,7 +40,9 @@ impl Parser<'_> {
             }
             "keyframe_loop" => {
                 let [period] = self.numbers()?;
-                self.latest_keys()?.0.period = (period > 0.0).then_some(period);
+                let latest = self.section.steps.iter_mut().rev().find_map(Step::action_mut);
+                latest.ok_or(Cause::malformed("this must follow an animation"))?.period =
+                    (period > 0.0).then_some(period);
             }
             _ => return self.key_table(name),
         }
@@ -94,7 +96,7 @@ impl Parser<'_> {
     fn act(&mut self, effect: Effect) -> Result<Option<usize>, Cause> {
         let dataref = self.program.datarefs.add(&String::from_utf8_lossy(self.scanner.word()));
         self.depth += u64::from(!matches!(effect, Effect::Show(..)));
-        self.section.steps.push(Step::Animate(Action { dataref, effect }));
+        self.section.steps.push(Step::Animate(Action { dataref, period: None, effect }));
         limits::check(self.depth, limits::DEPTH, "transforms acting on one part").map(|()| dataref)
     }
 
@@ -106,10 +108,8 @@ impl Parser<'_> {
     }
 
     fn latest_keys(&mut self) -> Result<(&mut Keys, Option<usize>), Cause> {
-        let latest = match self.section.steps.last_mut() {
-            Some(Step::Animate(action)) => Some(action.dataref).zip(action.keys_mut()),
-            _ => None,
-        };
+        let action = self.section.steps.last_mut().and_then(Step::action_mut);
+        let latest = action.and_then(|action| Some(action.dataref).zip(action.keys_mut()));
         let (dataref, keys) =
             latest.ok_or(Cause::malformed("this must follow a translation or a rotation"))?;
         Ok((keys, dataref))

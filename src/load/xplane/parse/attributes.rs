@@ -3,6 +3,7 @@
 use super::Parser;
 use crate::load::{
     Cause,
+    text::as_number,
     xplane::state::{Setting, Slot},
 };
 
@@ -38,8 +39,8 @@ impl Parser<'_> {
     fn setting(&mut self, name: &str, slot: Slot) -> Setting {
         let mut setting = Setting { text: name.to_owned(), numbers: Vec::new() };
         while name != slot.default_text() && self.scanner.has_more() {
-            let word = String::from_utf8_lossy(self.scanner.word());
-            let number = word.replace(',', ".").parse().ok().filter(|number: &f32| number.is_finite());
+            let word = self.scanner.word();
+            let (number, word) = (as_number(word), String::from_utf8_lossy(word));
             setting.text += &number.map_or(format!(" {word}"), |number| format!(" {}", number + 0.0));
             setting.numbers.extend(number);
         }

@@ -2,7 +2,7 @@
 
 use std::{io::Read, mem};
 
-use crate::load::{Cause, input::check_size, limits};
+use super::{Cause, input::check_size, limits};
 
 /// A block and what is parsed from it fit a core's own cache.
 const BLOCK_BYTES: usize = 96 << 10;
