@@ -20,7 +20,6 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::console::Progress;
-pub use text::stream;
 
 #[derive(Debug, clap::Args)]
 pub struct Info {

@@ -11,13 +11,21 @@ pub const STATUS: u8 = 130;
 static IS_GENTLE: AtomicBool = AtomicBool::new(false);
 static IS_REQUESTED: AtomicBool = AtomicBool::new(false);
 
-/// From now on Ctrl+C removes unfinished files as it ends the program.
-pub fn watch() -> Result<(), ctrlc::Error> {
-    ctrlc::set_handler(|| {
-        if IS_REQUESTED.swap(true, Relaxed) || !IS_GENTLE.load(Relaxed) {
-            impasto::output::exit_without_drafts(STATUS.into());
-        }
-    })
+/// From now on Ctrl+C removes unfinished files as it ends the program. So does SIGTERM, with which
+/// schedulers end a job. SIGHUP is left alone, or `nohup` would not work.
+pub fn watch() -> anyhow::Result<()> {
+    #[cfg(unix)]
+    {
+        let mut signals = signal_hook::iterator::Signals::new([signal_hook::consts::SIGTERM])?;
+        std::thread::spawn(move || signals.forever().for_each(|_| interrupt()));
+    }
+    Ok(ctrlc::set_handler(interrupt)?)
+}
+
+fn interrupt() {
+    if IS_REQUESTED.swap(true, Relaxed) || !IS_GENTLE.load(Relaxed) {
+        impasto::output::exit_without_drafts(STATUS.into());
+    }
 }
 
 /// From now on the first Ctrl+C only asks to stop, so that the work so far can be saved.

@@ -10,8 +10,8 @@ use impasto::{Camera, Settings, Subject, glam::DVec3};
 
 use super::{
     Usage, console, interrupt,
-    options::{Options, render_command, values},
-    refuse_to_overwrite, render,
+    options::{Options, SMOOTH_SAMPLES, render_command, values},
+    refuse_to_overwrite,
 };
 use crate::viewer::{self, Host, Launch, View};
 
@@ -33,7 +33,7 @@ pub struct Viewer {
     timings: Option<PathBuf>,
 
     /// Scale the overlay and its text
-    #[arg(long, value_name = "FACTOR", default_value_t = 1.0, value_parser = values::positive)]
+    #[arg(long, value_name = "FACTOR", default_value_t = 1.0, value_parser = values::font_scale)]
     font_scale: f64,
 
     #[command(flatten)]
@@ -47,10 +47,13 @@ impl Viewer {
         let too_large =
             || Usage(format!("a window's sides must be at most {LONGEST_SIDE} pixels, not {size}"));
         ensure!(size.width().max(size.height()) <= LONGEST_SIDE, too_large());
+        ensure!(
+            timings.as_deref() != Some(Path::new("-")),
+            Usage("the viewer writes its timings only to a file".into())
+        );
         timings.iter().try_for_each(|file| refuse_to_overwrite(file, &models))?;
-        let at_rest = options
-            .frame
-            .first_settings(Settings { samples: render::DEFAULT_SAMPLES, ..Settings::default() });
+        let at_rest =
+            options.frame.first_settings(Settings { samples: SMOOTH_SAMPLES, ..Settings::default() });
         let launch = Launch {
             models,
             size,
@@ -75,7 +78,7 @@ impl Host for Options {
     }
 
     fn aim(&self, subject: &Subject, aspect: f64) -> Result<(Camera, DVec3)> {
-        Ok((self.camera.aim(subject, aspect)?, self.camera.up.unwrap_or(subject.scene().up)))
+        Ok((self.camera.aim(subject, aspect)?, self.camera.up_axis(subject)))
     }
 
     fn command(&self, subject: &Subject, view: &View, output: &Path) -> String {

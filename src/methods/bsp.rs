@@ -36,8 +36,7 @@ pub(crate) fn draw(job: &mut Job<'_>) -> Result<(), Refusal> {
     tree.walk(view.eye, WALKED_APART, &mut |step| steps.push(step));
     job.list(&steps, |steps, surfaces| steps.iter().for_each(|step| step.list(&view, surfaces)))?;
     (job.work.counts.nodes, job.work.counts.fragments) = (tree.nodes().into(), *fragments as u64);
-    job.paint_tiles(paint_in_order);
-    Ok(())
+    job.paint_tiles(paint_in_order)
 }
 
 /// Paints a tile's surfaces as they were listed, each over those before it.

@@ -36,8 +36,7 @@ pub(crate) fn draw(job: &mut Job<'_>) -> Result<(), Refusal> {
     })?;
     let counts = &mut job.work.counts;
     (counts.nodes, counts.fragments, counts.cells) = (root.cells, *fragments as u64, leaves.len() as u64);
-    job.paint_tiles(bsp::paint_in_order);
-    Ok(())
+    job.paint_tiles(bsp::paint_in_order)
 }
 
 struct Cell {

@@ -40,8 +40,7 @@ pub(crate) fn draw(job: &mut Job<'_>) -> Result<(), Refusal> {
     let caster = Caster::new(world, hierarchy, WorldView::new(world, &job.frame, &job.grid), &job.frame.view);
     caster.probe(&job.grid)?;
     job.work.counts.nodes = hierarchy.nodes.len() as u64;
-    job.paint_tiles(|tile| caster.draw(tile));
-    Ok(())
+    job.paint_tiles(|tile| caster.draw(tile))
 }
 
 /// A hierarchy whose primitive indices are faces' numbers.

@@ -15,8 +15,7 @@ use crate::geometry::samples_between;
 
 pub(crate) fn draw(job: &mut Job<'_>) -> Result<(), Refusal> {
     job.list_scene()?;
-    job.paint_tiles(draw_tile);
-    Ok(())
+    job.paint_tiles(draw_tile)
 }
 
 struct Edge {

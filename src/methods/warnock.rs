@@ -25,8 +25,7 @@ pub(crate) fn draw(job: &mut Job<'_>) -> Result<(), Refusal> {
             all,
             0..0,
         );
-    });
-    Ok(())
+    })
 }
 
 /// The lists of the areas that are being looked at lie end to end, each after its parent's.

@@ -27,8 +27,7 @@ const LANES: usize = 16;
 pub(crate) fn draw(job: &mut Job<'_>) -> Result<(), Refusal> {
     job.list_scene()?;
     let (frame, level) = (job.frame, job.level);
-    job.paint_tiles(|tile| dispatch!(level, simd => draw_tile(simd, &frame, tile)));
-    Ok(())
+    job.paint_tiles(|tile| dispatch!(level, simd => draw_tile(simd, &frame, tile)))
 }
 
 #[simd]

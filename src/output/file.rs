@@ -13,7 +13,7 @@ use super::draft::Draft;
 
 /// Why a file was not written.
 #[derive(Debug, thiserror::Error)]
-#[error("cannot write {}", path.display())]
+#[error("{}", Self::heading(path))]
 pub struct OutputError {
     /// The file.
     pub path: PathBuf,
@@ -22,6 +22,12 @@ pub struct OutputError {
 }
 
 impl OutputError {
+    /// How a message about failing to write `path` starts.
+    pub fn heading(path: &Path) -> String {
+        let name = if path == Path::new("-") { Path::new("to standard output") } else { path };
+        format!("cannot write {}", name.display())
+    }
+
     /// Names `path` in an error from writing it: `.map_err(OutputError::at(path))`.
     pub fn at(path: &Path) -> impl Fn(io::Error) -> Self {
         move |source| Self { path: path.to_owned(), source }

@@ -91,6 +91,7 @@ impl Renderer {
         }
         let (start, mut stats) = (Instant::now(), FrameStats::default());
         let outlined = self.edges.outlined(scene, (camera, settings.geometry.section), settings.edges)?;
+        stats.times.geometry = start.elapsed();
         let frame = settings.frame(&outlined, camera, picture.size());
         let (style, samples) = (settings.style(&frame), settings.sample_count());
         for (index, offset) in (0..).zip(sample_offsets(samples)) {
@@ -102,6 +103,8 @@ impl Renderer {
             stats.times.paint += drawn.elapsed();
         }
         stats.total = start.elapsed();
+        // What no stage has claimed went on starting the frame and waking the threads.
+        stats.times.cull += stats.total.saturating_sub(stats.times.sum());
         Ok(stats)
     }
 

@@ -35,13 +35,6 @@ pub enum Method {
     Zbuffer,
 }
 
-impl Method {
-    /// What its user should be told, if it is not exact.
-    pub fn caveat(self) -> Option<&'static str> {
-        (self == Self::Zbuffer).then_some("zbuffer cannot blend translucent layers in their exact order")
-    }
-}
-
 /// The choices that a frame is drawn with.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Settings {
@@ -74,6 +67,20 @@ pub struct Settings {
 impl Settings {
     /// The most samples a pixel.
     pub const MAX_SAMPLES: u32 = 64;
+
+    /// What a user should be told that the method cannot do.
+    pub fn caveats(&self) -> impl Iterator<Item = &'static str> + use<> {
+        let shows_work =
+            self.replay.is_some() || self.explain.is_some_and(|view| view != Explain::SortErrors);
+        let caveats = [
+            (
+                self.method == Method::Zbuffer && self.shade != Shade::Id,
+                "zbuffer cannot blend translucent layers in their exact order",
+            ),
+            (self.method != Method::Painter && shows_work, "only the painter explains and replays its work"),
+        ];
+        caveats.into_iter().filter_map(|(applies, caveat)| applies.then_some(caveat))
+    }
 
     pub(crate) fn frame<'a>(&self, scene: &'a Scene, camera: &Camera, size: Size) -> Frame<'a> {
         let view = View::new(camera, size, self.geometry, || scene.bounds());

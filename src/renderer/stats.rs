@@ -27,9 +27,9 @@ pub struct FrameStats {
 /// shared out by the time that threads spent in each.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct StageTimes {
-    /// Placing nodes, culling clusters and handing them to tiles.
+    /// Placing nodes, culling clusters and handing them to tiles; or building a method's tree.
     pub cull: Duration,
-    /// Transforming and setting up polygons.
+    /// Finding edges, and transforming and setting up polygons.
     pub geometry: Duration,
     /// Sorting.
     pub sort: Duration,
@@ -63,9 +63,13 @@ impl StageTimes {
         [("cull", cull), ("geometry", geometry), ("sort", sort), ("overlap", overlap), ("paint", paint)]
     }
 
+    pub(crate) fn sum(&self) -> Duration {
+        self.named().iter().map(|&(_, time)| time).sum()
+    }
+
     /// The same shares of another total.
     pub(crate) fn scaled_to(self, total: Duration) -> Self {
-        let sum: Duration = self.named().iter().map(|&(_, time)| time).sum();
+        let sum = self.sum();
         let scale =
             |time: Duration| if sum.is_zero() { time } else { total.mul_f64(time.div_duration_f64(sum)) };
         let Self { cull, geometry, sort, overlap, paint } = self;

@@ -17,7 +17,7 @@ const LABELS: [&str; 9] =
     ["frame", "model", "method", "sort", "sort_used", "overlap", "width", "height", "samples"];
 
 /// Writes a row for each frame. Each row is flushed at once, so a capture needs no closing, and
-/// is complete however the program ends.
+/// survives however the program ends.
 ///
 /// ```
 /// use impasto::{FrameStats, Settings, timing::Capture};

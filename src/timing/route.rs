@@ -41,20 +41,25 @@ pub enum Route {
 }
 
 impl Route {
-    /// The route's cameras, beginning with `start`.
+    /// The route's cameras, beginning with `start` and turning about its own up.
     pub fn from(self, start: Camera, frames: u32) -> CameraPath {
+        self.about(start.up, start, frames)
+    }
+
+    /// The same about another axis, which a camera that looks straight down needs.
+    pub fn about(self, up: DVec3, start: Camera, frames: u32) -> CameraPath {
         let mut random = fastrand::Rng::with_seed(RANDOM_SEED);
         let mut camera = |frame: f64| match self {
             Self::Still => start,
-            Self::Creep => turned(start, CREEP * frame),
-            Self::Orbit => turned(start, 360.0 * frame / f64::from(frames)),
+            Self::Creep => turned(start, up, CREEP * frame),
+            Self::Orbit => turned(start, up, 360.0 * frame / f64::from(frames)),
             Self::Walk => walked(start, WALKED_SHARE * frame / f64::from(frames)),
-            Self::Cuts => turned(start, CUT * frame),
+            Self::Cuts => turned(start, up, CUT * frame),
             Self::Random if frame == 0.0 => start,
             Self::Random => {
                 let elevation = (random.f64() * 2.0 - 1.0) * RANDOM_ELEVATION;
-                let direction = Camera::from_angles(random.f64() * 360.0, elevation, start.up).eye;
-                Camera { eye: start.target + direction * start.eye.distance(start.target), ..start }
+                let direction = Camera::from_angles(random.f64() * 360.0, elevation, up).eye;
+                Camera { eye: start.target + direction * start.eye.distance(start.target), up, ..start }
             }
         };
         CameraPath {
@@ -63,11 +68,11 @@ impl Route {
     }
 }
 
-fn turned(camera: Camera, degrees: f64) -> Camera {
-    let offset = camera.eye - camera.target;
-    let turn = DQuat::from_axis_angle(camera.up.normalize(), degrees.to_radians());
+fn turned(camera: Camera, axis: DVec3, degrees: f64) -> Camera {
+    let turn = DQuat::from_axis_angle(axis.normalize(), degrees.to_radians());
     // Adding the change leaves an unturned camera as it is, to the last bit.
-    Camera { eye: camera.eye + (turn * offset - offset), ..camera }
+    let eye = camera.eye + (turn * (camera.eye - camera.target) - (camera.eye - camera.target));
+    Camera { eye, up: if camera.up == axis { axis } else { turn * camera.up }, ..camera }
 }
 
 fn walked(camera: Camera, share: f64) -> Camera {
@@ -98,6 +103,13 @@ mod tests {
             assert!(turns(route).iter().all(|turn| (turn - degrees).abs() < 1e-4), "{route}");
         }
         assert!(turns(Random).iter().sum::<f64>() > 7.0 * 45.0);
+    }
+
+    #[test]
+    fn a_view_from_above_spins_and_does_not_tumble() {
+        let above = Camera::from_angles(0.0, 90.0, DVec3::Y);
+        let half_way = Route::Orbit.about(DVec3::Y, above, 4).shots[2].camera;
+        assert!(half_way.eye.abs_diff_eq(above.eye, 1e-9) && half_way.up.abs_diff_eq(-above.up, 1e-9));
     }
 
     #[test]

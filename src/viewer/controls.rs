@@ -37,6 +37,13 @@ pub struct View {
     pub pose: Pose,
 }
 
+impl View {
+    /// Whether it differs at most in camera and pose, so that their frames' times can be averaged.
+    pub fn is_drawn_like(&self, other: &Self) -> bool {
+        *self == Self { camera: self.camera, pose: self.pose.clone(), ..other.clone() }
+    }
+}
+
 pub struct Controls {
     pub settings: Settings,
     pub navigator: Navigator,
@@ -112,12 +119,7 @@ impl Controls {
             Change::MoveSection(steps) => self.move_section(steps),
             Change::Frame => navigator.frame(size),
             Change::ViewAlong(axis) => navigator.view_along(DVec3::AXES[axis], size),
-            Change::Projection => {
-                navigator.camera.projection = match navigator.camera.projection {
-                    Projection::Perspective => Projection::Orthographic,
-                    Projection::Orthographic => Projection::Perspective,
-                }
-            }
+            Change::Projection => navigator.switch_projection(),
             Change::UpAxis => {
                 navigator.set_up(after(Some(navigator.up()), &UP_AXES).unwrap_or(DVec3::Y), size)
             }

@@ -26,7 +26,6 @@ pub enum Key {
     Left,
     Right,
     Up,
-    Down,
     PageUp,
     PageDown,
     Shift,

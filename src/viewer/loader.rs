@@ -117,7 +117,11 @@ impl Loader {
         let progress = |share| self.reporter.send(Report::Progress(Work::Loading, name.clone(), share));
         progress(0.0);
         let mut subject = Subject::open(&self.arguments, &progress)?;
-        self.watch_too(subject.references().iter().filter_map(|file| file.path.clone()));
+        // A file that is missing may be about to be saved.
+        let expected = |name| subject.arguments()[0].with_file_name("").join(name);
+        self.watch_too(
+            subject.references().iter().map(|file| file.path.clone().unwrap_or_else(|| expected(&file.name))),
+        );
         if self.shown.is_none() {
             self.host.pose(&mut subject)?;
         }

@@ -110,7 +110,6 @@ fn translate(key: minifb::Key) -> Key {
         Raw::Left => Key::Left,
         Raw::Right => Key::Right,
         Raw::Up => Key::Up,
-        Raw::Down => Key::Down,
         Raw::PageUp => Key::PageUp,
         Raw::PageDown => Key::PageDown,
         Raw::LeftShift | Raw::RightShift => Key::Shift,

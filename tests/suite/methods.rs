@@ -7,7 +7,7 @@ use impasto::{
     Camera, Cull, FrameStats, Framebuffer, InstructionSet, Method, Refusal, RenderError, Renderer, Scene,
     Section, Settings, Shade, Size,
     glam::{DAffine3, DVec3, Quat, Vec3},
-    scene::{Material, Mesh, Node, Projection},
+    scene::{Material, Mesh, MeshData, Node, Projection},
 };
 use itertools::iproduct;
 
@@ -23,7 +23,7 @@ const WITH_TREES: [Method; 3] = [Method::Bsp, Method::Octree, Method::Raycast];
 #[track_caller]
 fn assert_exact(scene: &Scene, camera: &Camera, settings: &Settings, case: u64) {
     let oracle = Oracle::new(scene, camera, settings, size());
-    for method in RIVALS.into_iter().filter(|method| settings.shade == Shade::Id || method.caveat().is_none())
+    for method in RIVALS.into_iter().filter(|&method| Settings { method, ..*settings }.caveats().count() == 0)
     {
         let picture = render(scene, camera, &Settings { method, ..*settings }, size());
         assert_eq!(oracle.wrong_pixels(&picture), 0, "{method}, case {case}");
@@ -245,4 +245,20 @@ fn too_many_faces_or_layers_are_refused() {
     RIVALS
         .into_iter()
         .for_each(|method| assert!(matches!(refusal(&scene, method), Refusal::Primitives { .. })));
+}
+
+#[test]
+fn thousands_of_translucent_points_in_one_pixel_are_refused() {
+    let scene = Scene::from(Mesh::new(MeshData {
+        positions: (0..3_000).map(|index| Vec3::Z * index as f32 / 3_000.0).collect(),
+        corners: (0..3_000).map(|index| [index, MeshData::NONE, MeshData::NONE]).collect(),
+        ..MeshData::default()
+    }));
+    for method in [Method::Newell, Method::Bsp, Method::Octree, Method::Raycast] {
+        let mut settings = Settings { method, ..Settings::default() };
+        settings.geometry.opacity = 0.5;
+        let outcome =
+            Renderer::default().render(&scene, &head_on(), &settings, &mut Framebuffer::new(size()));
+        assert_eq!(outcome.unwrap_err(), RenderError::Refused { method, reason: Refusal::Stack });
+    }
 }

@@ -5,14 +5,14 @@ mod results;
 
 use std::{fs, path::PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use impasto::{
     Subject,
     output::{self, OutputError},
     timing::{CameraPath, Race, Report, Route, Scaling, Shot},
 };
 
-use super::{console::Progress, interrupt, options::Options};
+use super::{Usage, console::Progress, interrupt, options::Options};
 
 /// The first fills the renderer's buffers, and the second gives a sort a frame to remember.
 const WARM_UP_FRAMES: usize = 2;
@@ -62,6 +62,16 @@ pub struct Bench {
 
 impl Bench {
     pub fn run(self) -> Result<()> {
+        if let Some(word) = self
+            .models
+            .iter()
+            .find(|model| self.compare.is_some() && model.as_os_str() == "methods" && !model.exists())
+        {
+            bail!(Usage(format!(
+                "there is no model called {0}; did you mean --compare={0}?",
+                word.display()
+            )));
+        }
         interrupt::watch()?;
         let size = self.options.size;
         let entrants = entrants::choose(&self.options, self.compare)?;
@@ -71,7 +81,11 @@ impl Bench {
         let mut subject = self.options.open(&self.models)?;
         let path = match stored {
             Some(path) => path,
-            None => self.path.from(self.options.camera(&subject)?, self.frames),
+            None => self.path.about(
+                self.options.camera.up_axis(&subject),
+                self.options.camera(&subject)?,
+                self.frames,
+            ),
         };
 
         let race = Race::new(&entrants, size);

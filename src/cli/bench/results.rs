@@ -49,7 +49,9 @@ impl Destinations {
         ];
         let mut wanted =
             offered.iter().filter_map(|(path, writer)| Some((path.as_deref()?, *writer))).collect_vec();
-        if let Some(path) = wanted.iter().map(|(path, _)| path).duplicates().next() {
+        if let Some(path) =
+            wanted.iter().map(|(path, _)| path).duplicates_by(|path| std::path::absolute(path).ok()).next()
+        {
             bail!(Usage(format!("{} is named for two kinds of results", path.display())));
         }
         if wanted.iter().all(|(path, _)| *path != Path::new("-")) {

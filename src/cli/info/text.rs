@@ -24,7 +24,7 @@ pub(super) fn write(out: &mut impl Write, summary: &Summary<'_>) -> io::Result<(
     section(out, "Datarefs", datarefs)?;
     for report in summary.xplane {
         let file = report.file.file_name().unwrap_or_default().display();
-        section(out, &format!("Command stream of {file}"), stream(report))?;
+        section(out, &format!("Command stream of {file}"), report.stream())?;
         section(out, "Levels of detail, with state changes from dearest to cheapest", costs(report))?;
         section(out, "Advice", report.advice.iter().cloned())?;
     }
@@ -60,15 +60,6 @@ fn totals(summary: &Summary<'_>) -> Vec<String> {
     }
     rows.push(("up", summary.up.iter().join(", ")));
     rows.into_iter().map(|(label, value)| format!("{label:10} {value}")).collect()
-}
-
-/// An X-Plane object's commands, as they would run.
-pub fn stream(report: &Report) -> impl Iterator<Item = String> {
-    report.lods.iter().flat_map(|lod| {
-        let heading = lod.far.map(|far| format!("ATTR_LOD {} {far}", lod.near));
-        let indent = if heading.is_some() { "  " } else { "" };
-        heading.into_iter().chain(lod.stream.iter().map(move |command| format!("{indent}{command}")))
-    })
 }
 
 fn costs(report: &Report) -> Vec<String> {

@@ -24,7 +24,7 @@ pub struct CameraOptions {
 
     /// The direction that is up, or an axis such as z or -y [default: the format's own]
     #[arg(long, value_name = "X,Y,Z", value_parser = values::direction, allow_hyphen_values = true)]
-    pub up: Option<DVec3>,
+    up: Option<DVec3>,
 
     /// Look from this far round the model: 0 is the front and 90 its right [default: 35]
     #[arg(long, value_name = "DEGREES", value_parser = values::finite)]
@@ -72,7 +72,9 @@ impl CameraOptions {
     /// Cameras that go once round the target. Unless told where to stand, they all stand as far
     /// back as the widest view of the model needs.
     pub fn turntable(&self, subject: &Subject, aspect: f64, frames: u32) -> Result<Vec<Camera>> {
-        let orbit = |start| Route::Orbit.from(start, frames).shots.into_iter().map(|shot| shot.camera);
+        let orbit = |start| {
+            Route::Orbit.about(self.up_axis(subject), start, frames).shots.into_iter().map(|shot| shot.camera)
+        };
         let mut start = self.aim(subject, aspect)?;
         if self.eye.is_none() && !subject.has_camera() {
             let (bounds, fov) = (subject.framing_bounds(), self.fov.unwrap_or(Camera::DEFAULT_FOV));
@@ -81,6 +83,11 @@ impl CameraOptions {
             start.eye = start.target - start.forward() * distance;
         }
         Ok(orbit(start).collect())
+    }
+
+    /// The axis that the subject stands on.
+    pub fn up_axis(&self, subject: &Subject) -> DVec3 {
+        self.up.unwrap_or(subject.scene().up)
     }
 
     fn standing_at(&self, eye: DVec3, suggested: Camera) -> Camera {
@@ -98,7 +105,7 @@ impl CameraOptions {
         if self.azimuth.is_some() || self.elevation.is_some() || self.up.is_some() {
             let azimuth = self.azimuth.unwrap_or(Camera::THREE_QUARTER.0);
             let elevation = self.elevation.unwrap_or(Camera::THREE_QUARTER.1);
-            let turned = Camera::from_angles(azimuth, elevation, self.up.unwrap_or(subject.scene().up));
+            let turned = Camera::from_angles(azimuth, elevation, self.up_axis(subject));
             camera.eye = camera.target + turned.eye * camera.eye.distance(camera.target);
             camera.up = turned.up;
         }

@@ -7,7 +7,7 @@ use impasto::{
 };
 use itertools::Itertools;
 
-use crate::cli::render::DEFAULT_SAMPLES;
+use super::SMOOTH_SAMPLES;
 
 /// The `impasto render` command that draws this view to `output`, quoted for a POSIX shell.
 pub fn render_command(
@@ -84,7 +84,7 @@ impl Words {
         self.add_changed("line-width", line_width, default.geometry.line_width);
         self.add_changed("shade", settings.shade, default.shade);
         settings.edges.into_iter().for_each(|edges| self.add_edges(edges));
-        self.add_changed("aa", settings.samples, DEFAULT_SAMPLES);
+        self.add_changed("aa", settings.samples, SMOOTH_SAMPLES);
         self.add_changed("background", settings.background, default.background);
         self.add_some("explain", settings.explain);
         self.add_some("replay", settings.replay);

@@ -8,7 +8,7 @@ use impasto::{
 };
 
 use super::values;
-use crate::cli::Usage;
+use crate::cli::{Usage, console};
 
 const VISIBILITY: &str = "Visibility";
 
@@ -104,9 +104,7 @@ impl FrameOptions {
             bail!(Usage("only `bench --compare` takes a list of sorts or methods".into()));
         }
         let settings = self.first_settings(defaults);
-        if let Some(caveat) = settings.method.caveat().filter(|_| settings.shade != Shade::Id) {
-            crate::cli::console::warn(caveat);
-        }
+        settings.caveats().for_each(console::warn);
         Ok(settings)
     }
 

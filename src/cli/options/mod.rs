@@ -8,11 +8,14 @@ pub mod values;
 use std::{num::NonZeroUsize, path::PathBuf};
 
 use anyhow::Result;
-use impasto::{Camera, Settings, Size, Subject};
+use impasto::{Camera, Settings, Size, Subject, load::xplane::Report};
 
 pub use command::render_command;
 
 use super::console::{self, Progress};
+
+/// Enough that edges show no steps.
+pub const SMOOTH_SAMPLES: u32 = 8;
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct Options {
@@ -59,7 +62,7 @@ impl Options {
         subject.warnings().iter().for_each(console::warn);
         let debugged =
             subject.model().into_iter().flat_map(|model| &model.reports).filter(|report| report.debug);
-        debugged.flat_map(super::info::stream).for_each(console::say);
+        debugged.flat_map(Report::stream).for_each(console::say);
         self.pose(&mut subject)?;
         Ok(subject)
     }

@@ -47,6 +47,10 @@ pub fn line_width(text: &str) -> Parsed<f32> {
     number(text, &expected, |value| value > 0.0 && value <= MAX_LINE_WIDTH).map(|value| value as f32)
 }
 
+pub fn font_scale(text: &str) -> Parsed<f64> {
+    number(text, "a factor from 0.6 to 5", |value| (0.6..=5.0).contains(&value))
+}
+
 pub fn threads(text: &str) -> Parsed<NonZeroUsize> {
     let count = text.parse().ok().filter(|count: &NonZeroUsize| count.get() <= MAX_THREADS);
     count.ok_or_else(|| format!("expected a whole number from 1 to {MAX_THREADS}"))

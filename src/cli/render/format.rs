@@ -7,10 +7,7 @@ use impasto::{Settings, Shade};
 use itertools::Itertools;
 use strum::VariantArray;
 
-use crate::cli::Usage;
-
-/// Enough that edges show no steps.
-pub const DEFAULT_SAMPLES: u32 = 8;
+use crate::cli::{Usage, options::SMOOTH_SAMPLES};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum, strum::Display, VariantArray)]
 #[strum(serialize_all = "lowercase")]
@@ -38,7 +35,7 @@ impl Format {
     /// What the options leave open.
     pub fn defaults(self) -> Settings {
         let shade = if self.is_drawing() { Shade::Flat } else { Shade::default() };
-        Settings { samples: DEFAULT_SAMPLES, shade, ..Settings::default() }
+        Settings { samples: SMOOTH_SAMPLES, shade, ..Settings::default() }
     }
 
     pub fn is_drawing(self) -> bool {

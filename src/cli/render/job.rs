@@ -1,24 +1,22 @@
 //! From one subject to its file, or its numbered files.
 
 use std::{
-    fs, io,
+    fs,
     path::{Path, PathBuf},
     sync::Once,
 };
 
 use anyhow::{Result, ensure};
 use impasto::{
-    Background, Camera, Framebuffer, Renderer, Settings, Size, Subject,
-    output::{AnimationFormat, OutputError, OutputFile, PictureFormat},
-    vector::{self, Drawing},
+    Background, Camera, Settings, Size, Subject,
+    output::{OutputError, OutputFile},
 };
 
-use super::{Format, Render, Template};
-use crate::cli::{
-    Usage,
-    console::{self, Progress},
-    refuse_to_overwrite,
+use super::{
+    Format, Render, Template,
+    shoot::{Listener, Shoot},
 };
+use crate::cli::{Usage, console::Progress, refuse_to_overwrite};
 
 /// An animation's frames are held whole, one for each thread. This is twice an 8K frame.
 const MAX_ANIMATION_PIXELS: usize = 1 << 26;
@@ -27,15 +25,12 @@ const MAX_ANIMATION_PIXELS: usize = 1 << 26;
 pub struct Job<'a> {
     pub arguments: &'a Render,
     template: &'a Template,
-    format: Format,
-    settings: Settings,
-    size: Size,
+    pub format: Format,
+    pub settings: Settings,
+    pub size: Size,
     /// Many drawings need only one.
-    texture_note: Once,
+    pub texture_note: Once,
 }
-
-/// Hears the share of a subject's drawing that is done.
-type Listener<'a> = &'a (dyn Fn(f32) + Sync);
 
 impl<'a> Job<'a> {
     pub fn new(arguments: &'a Render, template: &'a Template) -> Result<Self> {
@@ -90,15 +85,21 @@ impl<'a> Job<'a> {
 
     pub fn run(&self, subject: &mut Subject, progress: Listener<'_>) -> Result<()> {
         let cameras = self.cameras(subject)?;
-        let (model, start) = (subject.arguments()[0].clone(), subject.time());
-        let mut studio = Studio { job: self, subject, start, renderer: Renderer::default() };
+        let files = if self.is_animation() { 1 } else { cameras.len() };
+        let names =
+            Vec::from_iter((0..files).map(|frame| self.template.fill(&subject.arguments()[0], frame)));
+        // A model and its texture often share a name, and a thumbnail would take it too.
+        let textures = subject.references().iter().filter_map(|file| file.path.as_ref());
+        names.iter().try_for_each(|name| refuse_to_overwrite(name, textures.clone()))?;
+
+        let mut shoot = Shoot::new(self, subject);
         if self.is_animation() {
-            return self.write(&self.template.fill(&model, 0), |out| studio.animate(out, &cameras, progress));
+            return self.write(&names[0], |out| shoot.animate(out, &cameras, progress));
         }
-        for (frame, camera) in cameras.iter().enumerate() {
-            let progress = |share| progress((frame as f32 + share) / cameras.len() as f32);
-            studio.advance_to(frame);
-            self.write(&self.template.fill(&model, frame), |out| studio.still(out, camera, &progress))?;
+        for (frame, (camera, name)) in cameras.iter().zip(&names).enumerate() {
+            let progress = |share| progress((frame as f32 + share) / files as f32);
+            shoot.advance_to(frame);
+            self.write(name, |out| shoot.still(out, camera, &progress))?;
         }
         Ok(())
     }
@@ -117,7 +118,7 @@ impl<'a> Job<'a> {
             fs::create_dir_all(folder).map_err(OutputError::at(path))?;
         }
         let mut file = OutputFile::create(path)?;
-        contents(&mut file).map_err(|error| error.context(format!("cannot write {}", path.display())))?;
+        contents(&mut file).map_err(|error| error.context(OutputError::heading(path)))?;
         Ok(file.commit()?)
     }
 
@@ -125,97 +126,7 @@ impl<'a> Job<'a> {
         self.arguments.turntable.is_some() && !self.template.names_frames()
     }
 
-    fn has_alpha(&self) -> bool {
+    pub fn has_alpha(&self) -> bool {
         self.settings.background == Background::Transparent
-    }
-}
-
-/// Draws one subject's frames.
-struct Studio<'a> {
-    job: &'a Job<'a>,
-    subject: &'a mut Subject,
-    /// The moment of the first frame.
-    start: f64,
-    renderer: Renderer,
-}
-
-impl Studio<'_> {
-    /// Writes one picture in the job's format.
-    fn still(&mut self, out: &mut OutputFile, camera: &Camera, progress: Listener<'_>) -> Result<()> {
-        match self.job.format {
-            Format::Png => {
-                self.in_bands(PictureFormat::Png { alpha: self.job.has_alpha() }, out, camera, progress)
-            }
-            Format::Jpeg => self.in_bands(PictureFormat::Jpeg, out, camera, progress),
-            Format::Svg => self.drawing(vector::Format::Svg, out, camera, progress),
-            Format::Pdf => self.drawing(vector::Format::Pdf, out, camera, progress),
-            Format::Gif => {
-                let picture = self.frame(camera);
-                Ok(AnimationFormat::Gif.write(
-                    out,
-                    self.job.size,
-                    self.job.arguments.fps,
-                    [picture].into_iter(),
-                )?)
-            }
-        }
-    }
-
-    fn drawing(
-        &self,
-        format: vector::Format,
-        out: &mut OutputFile,
-        camera: &Camera,
-        progress: Listener<'_>,
-    ) -> Result<()> {
-        let Job { arguments, settings, size, texture_note, .. } = self.job;
-        let page = arguments.drawing.page(*size, &self.subject.name());
-        let drawing = Drawing::new(self.subject.scene(), camera, settings, &page, progress)?;
-        if let Some(caveat) = drawing.caveat() {
-            texture_note.call_once(|| console::warn(caveat));
-        }
-        Ok(drawing.write(format, out)?)
-    }
-
-    fn in_bands(
-        &mut self,
-        format: PictureFormat,
-        out: &mut OutputFile,
-        camera: &Camera,
-        progress: Listener<'_>,
-    ) -> Result<()> {
-        let size = self.job.size;
-        Ok(format.write_in_bands(out, size, |band| {
-            progress(band.rows().start as f32 / size.height() as f32);
-            self.draw(camera, band)
-        })?)
-    }
-
-    fn animate(&mut self, out: &mut OutputFile, cameras: &[Camera], progress: Listener<'_>) -> Result<()> {
-        let job = self.job;
-        let format = match job.format {
-            Format::Gif => AnimationFormat::Gif,
-            _ => AnimationFormat::Png { alpha: job.has_alpha() },
-        };
-        let frames = cameras.iter().enumerate().map(|(frame, camera)| {
-            progress(frame as f32 / cameras.len() as f32);
-            self.advance_to(frame);
-            self.frame(camera)
-        });
-        Ok(format.write(out, job.size, job.arguments.fps, frames)?)
-    }
-
-    fn advance_to(&mut self, frame: usize) {
-        self.subject.set_time(self.start + frame as f64 / f64::from(self.job.arguments.fps));
-    }
-
-    fn frame(&mut self, camera: &Camera) -> io::Result<Framebuffer> {
-        let mut picture = Framebuffer::new(self.job.size);
-        self.draw(camera, &mut picture).map(|()| picture)
-    }
-
-    fn draw(&mut self, camera: &Camera, picture: &mut Framebuffer) -> io::Result<()> {
-        let drawn = self.renderer.render(self.subject.scene(), camera, &self.job.settings, picture);
-        drawn.map(drop).map_err(io::Error::other)
     }
 }

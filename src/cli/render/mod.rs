@@ -4,6 +4,7 @@ mod batch;
 mod drawing;
 mod format;
 mod job;
+mod shoot;
 mod template;
 
 use std::path::PathBuf;
@@ -12,7 +13,6 @@ use anyhow::Result;
 
 use super::{interrupt, options::Options};
 use drawing::DrawingOptions;
-pub use format::DEFAULT_SAMPLES;
 use format::Format;
 use job::Job;
 use template::Template;

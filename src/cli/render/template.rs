@@ -2,8 +2,10 @@
 
 use std::{
     ffi::OsString,
-    path::{Path, PathBuf},
+    path::{Component, Path, PathBuf},
 };
+
+use impasto::Subject;
 
 use crate::cli::Usage;
 
@@ -55,18 +57,27 @@ impl Template {
     /// The name for one frame of one model.
     pub fn fill(&self, model: &Path, frame: usize) -> PathBuf {
         // A colon cannot be in a Windows file's name.
-        let demo = model.to_str().and_then(|model| model.strip_prefix("demo:"));
+        let demo = model.to_str().and_then(|model| model.strip_prefix(Subject::DEMO_PREFIX));
         let model = demo.map_or(model, Path::new);
-        let folder = model.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let text = |part: &Part| match part {
-            Part::Text(text) => text.clone(),
-            Part::Model => model.file_stem().unwrap_or_default().into(),
-            Part::ModelWithExtension => model.file_name().unwrap_or_default().into(),
-            Part::Folder => folder.into(),
-            Part::Frame => format!("{frame:04}").into(),
-        };
-        self.0.iter().map(text).collect::<OsString>().into()
+        let mut name = OsString::new();
+        for part in &self.0 {
+            match part {
+                Part::Text(text) => name.push(text),
+                Part::Model => name.push(model.file_stem().unwrap_or_default()),
+                Part::ModelWithExtension => name.push(model.file_name().unwrap_or_default()),
+                Part::Folder => name.push(folder(model, name.is_empty())),
+                Part::Frame => name.push(format!("{frame:04}")),
+            }
+        }
+        name.into()
     }
+}
+
+/// Under another folder, a model's must not lead out of it again.
+fn folder(model: &Path, is_first: bool) -> PathBuf {
+    let steps = model.parent().into_iter().flat_map(Path::components);
+    let folder: PathBuf = steps.filter(|step| is_first || matches!(step, Component::Normal(_))).collect();
+    if folder.as_os_str().is_empty() { ".".into() } else { folder }
 }
 
 fn is_word(text: &str) -> bool {
@@ -97,6 +108,8 @@ mod tests {
             Path::new("out/{frame}.v2-0007.png")
         );
         assert_eq!(filled("{folder}/{model.ext}.png", "b.obj"), Path::new("./b.obj.png"));
+        assert_eq!(filled("{folder}/{model}.png", "../a/b.obj"), Path::new("../a/b.png"));
+        assert_eq!(filled("out/{folder}/{model}.png", "../a/b.obj"), Path::new("out/a/b.png"));
         assert_eq!(filled("{model}.png", "demo:city"), Path::new("city.png"));
     }
 

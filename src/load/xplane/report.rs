@@ -54,6 +54,15 @@ pub struct LodReport {
 }
 
 impl Report {
+    /// The commands of every level, as they would run.
+    pub fn stream(&self) -> impl Iterator<Item = String> {
+        self.lods.iter().flat_map(|lod| {
+            let heading = lod.far.map(|far| format!("ATTR_LOD {} {far}", lod.near));
+            let indent = if heading.is_some() { "  " } else { "" };
+            heading.into_iter().chain(lod.stream.iter().map(move |command| format!("{indent}{command}")))
+        })
+    }
+
     pub(super) fn new(program: &Program, file: &Path) -> Self {
         let lods: Vec<_> = program.sections.iter().map(|section| LodReport::new(section, program)).collect();
         Self { file: file.to_owned(), debug: program.debug, advice: advice::give(program, &lods), lods }

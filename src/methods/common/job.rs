@@ -2,7 +2,7 @@
 
 use std::{
     mem,
-    sync::{Arc, Mutex},
+    sync::{Arc, Mutex, OnceLock},
     time::{Duration, Instant},
 };
 
@@ -102,24 +102,27 @@ impl Job<'_> {
 
     /// The scene's faces and a tree of them, which is kept until a node moves.
     ///
-    /// Lines and points are as wide as the screen says, so no tree of the world can hold them. They
-    /// are put in their places afterwards, sample by sample.
+    /// Lines and points are as wide as the screen says, so no tree of the world can hold them.
     pub fn tree<T: Send + Sync + 'static>(
         &mut self,
         build: impl FnOnce(&World) -> Result<T, Refusal>,
     ) -> Result<Arc<(World, T)>, Refusal> {
         let tree = self.workshop.built.tree(&self.frame, build)?;
         (self.work.build, self.work.tree) = (self.workshop.built.took, self.lap());
-        list_shapes(&self.frame, &self.grid, false, &mut self.workshop.strokes)?;
-        Ok(tree)
+        self.list_strokes().map(|()| tree)
+    }
+
+    /// Lists the lines and points in view, to be put in their places afterwards, sample by sample.
+    pub fn list_strokes(&mut self) -> Result<(), Refusal> {
+        list_shapes(&self.frame, &self.grid, false, &mut self.workshop.strokes)
     }
 
     /// Calls `find` to fill each tile's sheet, on all cores, and shades the picture from those.
-    pub fn paint_tiles(&mut self, find: impl Fn(&mut TileJob<'_>) + Sync) {
+    pub fn paint_tiles(&mut self, find: impl Fn(&mut TileJob<'_>) + Sync) -> Result<(), Refusal> {
         self.work.geometry = self.lap();
         let (frame, level) = (&self.frame, self.level);
         let Workshop { ref listed, ref strokes, ref sheets, ref mut easels, .. } = *self.workshop;
-        let sums = Mutex::new((Duration::ZERO, self.work.counts));
+        let (sums, refusal) = (Mutex::new((Duration::ZERO, self.work.counts)), OnceLock::new());
         easels.paint((frame, self.style, level), self.picture, |index, easel| {
             let (start, tile) = (Instant::now(), easel.tile());
             let mut sheet = sheets.lock().expect("no thread panicked").pop().unwrap_or_default();
@@ -133,7 +136,12 @@ impl Job<'_> {
             surfaces.extend(&met);
             let first_stroke = surfaces.len();
             surfaces.extend(strokes.of_tile(index));
-            (first_stroke..surfaces.len()).for_each(|id| sheet.insert(id as u32, &surfaces));
+            if let Err(reason) =
+                (first_stroke..surfaces.len()).try_for_each(|id| sheet.insert(id as u32, &surfaces))
+            {
+                refusal.get_or_init(|| reason);
+                return;
+            }
             let finding = start.elapsed();
 
             dispatch!(level, simd => sheet.lay(simd, frame, &surfaces, easel));
@@ -146,6 +154,7 @@ impl Job<'_> {
         let (surfaces, wall) = ((listed.count() + strokes.count()) as u64, self.lap());
         let visibility = wall.min(finding / rayon::current_num_threads() as u32);
         self.work = Work { visibility, shading: wall - visibility, surfaces, counts, ..self.work };
+        refusal.into_inner().map_or(Ok(()), Err)
     }
 
     fn lap(&mut self) -> Duration {

@@ -19,6 +19,9 @@ pub enum Refusal {
     /// Too many faces lie behind one another.
     #[error("about {0} faces would be tested at each pixel")]
     Layers(u64),
+    /// Too many translucent lines or points lie behind one another.
+    #[error("over {} translucent lines or points lie in one pixel", Self::MOST_STACKED)]
+    Stack,
     /// Whole polygons overlap each other too often.
     #[error(transparent)]
     Tangle(#[from] TooMuchWork),
@@ -33,6 +36,8 @@ impl Refusal {
     pub(crate) const MOST_FRAGMENTS: usize = 5_000_000;
     /// Keeps recursion well within a thread's stack.
     pub(crate) const DEEPEST: usize = 300;
+    /// Putting a line among others takes time in proportion, and each layer 16 KB.
+    pub(crate) const MOST_STACKED: usize = 2_000;
 
     pub(crate) fn check_primitives(count: u64, most: u64) -> Result<(), Self> {
         if count > most { Err(Self::Primitives { count, most }) } else { Ok(()) }

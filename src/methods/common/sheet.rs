@@ -5,7 +5,7 @@ use std::ops::Range;
 use fearless_simd::{prelude::*, u32x8};
 use fearless_simd_macros::simd;
 
-use super::{Surface, sample};
+use super::{Refusal, Surface, sample};
 use crate::{
     geometry::{BLOCK_SIDE, CELLS, Frame, STRIPS, TILE_SIDE, Tile, block_corner},
     paint::Easel,
@@ -104,7 +104,10 @@ impl Sheet {
     }
 
     /// Puts a surface in its place among those that are there, sample by sample.
-    pub fn insert(&mut self, id: u32, surfaces: &[&Surface]) {
+    pub fn insert(&mut self, id: u32, surfaces: &[&Surface]) -> Result<(), Refusal> {
+        if self.thickest > Refusal::MOST_STACKED {
+            return Err(Refusal::Stack);
+        }
         let surface = surfaces[id as usize];
         surface.for_each_span(self.tile, |row, columns| {
             for column in columns {
@@ -126,6 +129,7 @@ impl Sheet {
                 }
             }
         });
+        Ok(())
     }
 
     /// Hands the easel each block's samples of each surface, nearest layer first.

@@ -24,7 +24,7 @@ use crate::{
 /// Each takes about 100 bytes while the graph is sorted.
 const MOST_PAIRS: u64 = 40_000_000;
 /// Each takes about 400 bytes.
-const MOST_SPLITS: u64 = 10_000_000;
+const MOST_SPLITS: u64 = 3_000_000;
 
 /// Fragments, farthest first, with the pairs of them that may overlap. In a pair the farther is first.
 #[derive(Default)]

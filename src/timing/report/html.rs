@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use html_escape::encode_text as text;
 
 use super::{Machine, Report, plot, table::Table};
-use crate::{StageTimes, timing::Run};
+use crate::{Method, StageTimes, timing::Run};
 
 impl Report<'_> {
     /// Writes the results, with plots, as a self-contained web page.
@@ -38,8 +38,10 @@ impl Report<'_> {
         page.figure(&plot::stages(&self.summaries())?, stages)?;
         page.section("Frame time along the path", "")?;
         page.figure(&plot::along_path(self.runs, |lap| lap.stats.total)?, names())?;
-        page.section("Sort time along the path", "")?;
-        page.figure(&plot::along_path(self.runs, |lap| lap.stats.times.sort)?, names())?;
+        if self.runs.iter().all(|run| run.settings.method == Method::Painter) {
+            page.section("Sort time along the path", "")?;
+            page.figure(&plot::along_path(self.runs, |lap| lap.stats.times.sort)?, names())?;
+        }
         if !self.scaling.is_empty() {
             page.section(
                 "Frame time against polygon count",

@@ -79,7 +79,7 @@ impl Report<'_> {
             self.runs.iter().filter_map(|run| Some(format!("{}: {}", run.name(), run.refusal.as_ref()?)));
         let stops = (self.scaling.iter())
             .filter_map(|curve| Some(format!("{}'s curve ends: {}", curve.name, curve.stopped.as_ref()?)));
-        let caveats = self.runs.iter().filter_map(|run| run.settings.method.caveat().map(str::to_owned));
+        let caveats = self.runs.iter().flat_map(|run| run.settings.caveats().map(str::to_owned));
         refusals.chain(stops).chain(caveats).collect()
     }
 }

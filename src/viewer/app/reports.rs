@@ -109,7 +109,8 @@ impl App {
             self.recorder.capture_to(&path)?;
         }
         if let Ok(stats) = &frame.outcome {
-            self.overlay.history.push(stats);
+            let last = self.frames.drawn.as_ref();
+            self.overlay.history.push(stats, last.is_some_and(|(last, _)| last.is_drawn_like(&frame.view)));
             if let Err(error) = self.recorder.record(&frame.view, stats) {
                 self.announce(Err(error));
             }

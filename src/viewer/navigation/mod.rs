@@ -117,17 +117,32 @@ impl Navigator {
 
     /// Zooms in, keeping what is at `place` there. While walking it steps towards it instead.
     pub fn zoom(&mut self, notches: f64, place: DVec2, size: Size) {
-        let Camera { eye, target, near, .. } = self.camera;
+        let Camera { eye, target, projection, .. } = self.camera;
         let anchor = target + self.across_target_plane(place - middle(size), size);
         if self.is_walking {
             let stride = self.radius() * RADII_PER_SECOND / 8.0;
             return self.shift((anchor - eye).normalize() * notches * stride);
         }
-        let [least, most] =
-            [ZOOM_LIMITS.0, ZOOM_LIMITS.1].map(|radii| radii * self.radius() / self.distance());
+        let reach = self.reach();
+        let [least, most] = [ZOOM_LIMITS.0, ZOOM_LIMITS.1].map(|radii| radii * self.radius() / reach);
         let scale = ZOOM_PER_NOTCH.powf(notches).clamp(least.min(1.0), most.max(1.0));
-        let [eye, target] = [eye, target].map(|point| anchor.lerp(point, scale));
-        self.accept(Camera { eye, target, near: near * scale, ..self.camera });
+        // An orthographic eye gains nothing by going nearer, and would only cut into the model.
+        let clearance = match projection {
+            Projection::Perspective => 0.0,
+            Projection::Orthographic => {
+                self.distance().min(target.distance(self.bounds.centre()) + 2.0 * self.radius())
+            }
+        };
+        self.stand_off(anchor.lerp(target, scale), reach * scale, clearance);
+    }
+
+    /// Keeps the picture's scale at the target.
+    pub fn switch_projection(&mut self) {
+        self.stand_off(self.camera.target, self.reach(), 0.0);
+        self.camera.projection = match self.camera.projection {
+            Projection::Perspective => Projection::Orthographic,
+            Projection::Orthographic => Projection::Perspective,
+        };
     }
 
     /// Moves right, up and forwards for some seconds: on the level while walking, or else as the camera points.
@@ -140,10 +155,28 @@ impl Navigator {
     }
 
     fn view_from(&mut self, (azimuth, elevation): (f64, f64), size: Size) {
-        let Camera { fov, projection, .. } = self.camera;
+        let (fov, projection) = (self.home.fov, self.camera.projection);
         let camera = Camera { fov, projection, ..Camera::from_angles(azimuth, elevation, self.up) };
         self.pivot = None;
         self.accept(camera.framed(self.bounds, size.aspect()));
+    }
+
+    /// Shows `target` as the first view's lens would from `reach` away, but from `clearance` at the least.
+    fn stand_off(&mut self, target: DVec3, reach: f64, clearance: f64) {
+        let distance = reach.max(clearance);
+        let narrowed = 2.0 * (self.home.half_height_per_depth() * reach / distance).atan().to_degrees();
+        self.accept(Camera {
+            eye: target - self.camera.forward() * distance,
+            target,
+            fov: if distance > reach { narrowed } else { self.home.fov },
+            near: self.camera.near * distance / self.distance(),
+            ..self.camera
+        });
+    }
+
+    /// From how far the first view's lens would show the target as large as it is now.
+    fn reach(&self) -> f64 {
+        self.distance() * self.camera.half_height_per_depth() / self.home.half_height_per_depth()
     }
 
     fn shift(&mut self, offset: DVec3) {

@@ -19,9 +19,9 @@ fn place(navigator: &Navigator) -> DVec2 {
 fn zooms_and_orbits_hold_their_point_and_pans_carry_it() {
     for projection in [Projection::Perspective, Projection::Orthographic] {
         let mut navigator = navigator(projection, DVec3::Y);
-        let (start, distance) = (place(&navigator), navigator.distance());
+        let (start, distance) = (place(&navigator), navigator.reach());
         navigator.zoom(3.0, start, size());
-        assert!(navigator.distance() < 0.7 * distance);
+        assert!(navigator.reach() < 0.7 * distance);
         navigator.set_pivot(Some(POINT));
         navigator.turn(DVec2::new(120.0, -70.0), size());
         assert!(place(&navigator).abs_diff_eq(start, 1e-6), "{projection:?}");
@@ -100,4 +100,17 @@ fn no_amount_of_zoom_spoils_the_camera() {
             assert_eq!(navigator.camera.validate(), Ok(()), "size {scale} at {offset}");
         }
     }
+}
+
+#[test]
+fn an_orthographic_zoom_stays_outside_the_model_and_perspective_gets_its_lens_back() {
+    let mut navigator = navigator(Projection::Orthographic, DVec3::Y);
+    let first = navigator.camera;
+    navigator.zoom(30.0, middle(size()), size());
+    assert!(navigator.camera.eye.length() > navigator.radius());
+    let beside = navigator.camera.target + navigator.axes()[0] * 0.01;
+    let before = project(beside, &navigator.camera, size()).unwrap();
+    navigator.switch_projection();
+    assert_eq!(navigator.camera.fov, first.fov);
+    assert!(project(beside, &navigator.camera, size()).unwrap().abs_diff_eq(before, 1e-6));
 }

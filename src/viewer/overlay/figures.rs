@@ -64,14 +64,10 @@ fn summary<'a>(name: &str, counts: Counts, readout: &Readout<'_>, history: &Hist
     for (label, state) in &readout.modes {
         panel.push(Row::Pair(label.to_string(), state.clone(), theme::STATE));
     }
-    if let Some(caveat) = settings.method.caveat() {
-        panel.paragraph(caveat, theme::ALARM);
-    }
-    let needs_painter =
-        settings.replay.is_some() || settings.explain.is_some_and(|it| it != Explain::SortErrors);
-    if needs_painter && settings.method != Method::Painter {
-        panel.paragraph("Only the painter explains and replays its work", theme::ALARM);
-    } else if let Some(explain) = settings.explain.and_then(|explain| explain.to_possible_value()) {
+    settings.caveats().for_each(|caveat| panel.paragraph(caveat, theme::ALARM));
+    let explained =
+        settings.explain.filter(|&view| settings.method == Method::Painter || view == Explain::SortErrors);
+    if let Some(explain) = explained.and_then(|explain| explain.to_possible_value()) {
         panel.paragraph(&explain.get_help().map(ToString::to_string).unwrap_or_default(), theme::STATE);
     }
     if let Some(share) = settings.replay {
@@ -107,8 +103,13 @@ fn work<'a>(settings: &Settings, stats: &FrameStats) -> Panel<'a> {
         decisions(&mut panel, &counts.overlap);
     } else {
         panel.push(Row::Heading("Work".into()));
-        panel.pair("polygons", HumanCount(counts.polygons));
-        for (name, count) in counts.method.named().into_iter().filter(|&(_, count)| count > 0) {
+        let polygons = [
+            ("polygons", counts.polygons),
+            ("swaps", counts.overlap.swaps),
+            ("splits", counts.overlap.splits),
+        ];
+        for (name, count) in polygons.into_iter().chain(counts.method.named()).filter(|&(_, count)| count > 0)
+        {
             panel.pair(name.replace('_', " "), HumanCount(count));
         }
         if !stats.build.is_zero() {

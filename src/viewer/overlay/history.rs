@@ -21,10 +21,13 @@ type Stages = [f32; theme::STAGES.len()];
 #[derive(Debug, Default)]
 pub struct History {
     frames: VecDeque<(Duration, Stages)>,
+    /// How many of the newest were drawn in one way. Only they make the figures.
+    alike: usize,
 }
 
 impl History {
-    pub fn push(&mut self, stats: &FrameStats) {
+    pub fn push(&mut self, stats: &FrameStats, is_like_the_last: bool) {
+        self.alike = if is_like_the_last { self.alike + 1 } else { 1 };
         self.frames.truncate(LENGTH - 1);
         self.frames.push_front((stats.total, stats.times.named().map(|(_, time)| milliseconds(time))));
     }
@@ -32,7 +35,7 @@ impl History {
     /// The milliseconds that the latest frames took: in all, and by stage.
     pub fn mean(&self) -> (f32, Stages) {
         let (mut count, mut total, mut stages) = (0.0_f32, Duration::ZERO, Stages::default());
-        for (time, times) in &self.frames {
+        for (time, times) in self.frames.iter().take(self.alike) {
             count += 1.0;
             total += *time;
             stages.iter_mut().zip(times).for_each(|(sum, time)| *sum += time);
@@ -76,4 +79,20 @@ fn round_up(value: f32) -> f32 {
         .into_iter()
         .find(|&round| round >= value)
         .unwrap_or(10.0 * decade)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_mean_starts_afresh_when_frames_are_drawn_another_way() {
+        let mut history = History::default();
+        let means = [(40, false), (2, false), (4, true)].map(|(time, is_like_the_last)| {
+            let stats = FrameStats { total: Duration::from_millis(time), ..FrameStats::default() };
+            history.push(&stats, is_like_the_last);
+            history.mean().0.round()
+        });
+        assert_eq!(means, [40.0, 2.0, 3.0]);
+    }
 }

@@ -28,3 +28,16 @@ fn pictures_that_would_share_a_name_are_refused_before_any_is_drawn() {
     folder.run(&format!("{render} '{{folder}}/{{model}}.png'"));
     assert!(folder.path("squares.png").exists() && folder.path("other/squares.png").exists());
 }
+
+#[test]
+fn a_picture_never_replaces_its_model_s_texture() {
+    let folder = Folder::new();
+    folder.run("render squares.obj --size 4x4 -o squares.png");
+    folder.write("squares.mtl", "newmtl red\nmap_Kd squares.png\nnewmtl blue\n");
+    let texture = folder.read("squares.png");
+    for name in ["squares.png", "{folder}/{model}.png"] {
+        let output = folder.command(&format!("render squares.obj -o '{name}'")).output().unwrap();
+        assert!(!output.status.success() && messages(&output).contains("would be overwritten"), "{name}");
+        assert_eq!(folder.read("squares.png"), texture);
+    }
+}

@@ -8,14 +8,18 @@ use std::{
 
 use super::*;
 
-/// Presses Ctrl+C once the folder has a name that starts with `prefix`, and returns the exit status.
-fn interrupt(folder: &Folder, mut child: Child, prefix: &str) -> Option<i32> {
+/// Sends a signal once the folder has a name that starts with `prefix`, and returns the exit status.
+fn interrupt(folder: &Folder, mut child: Child, prefix: &str, signal: &str) -> Option<i32> {
     while !folder.names().iter().any(|name| name.starts_with(prefix)) {
         assert_eq!(child.try_wait().unwrap(), None, "it ended before writing {prefix}");
         thread::sleep(Duration::from_millis(2));
     }
     assert!(
-        Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success()
+        Command::new("sh")
+            .args(["-c", &format!("kill -{signal} {}", child.id())])
+            .status()
+            .unwrap()
+            .success()
     );
     child.wait().unwrap().code()
 }
@@ -24,19 +28,24 @@ fn interrupt(folder: &Folder, mut child: Child, prefix: &str) -> Option<i32> {
 fn ctrl_c_keeps_the_frames_timed_so_far() {
     let folder = Folder::new();
     let mut command = folder.command("bench squares.obj --frames 100000 --timings t.csv --save-frames .");
-    assert_eq!(interrupt(&folder, command.stdout(Stdio::null()).spawn().unwrap(), "0001.png"), Some(130));
+    assert_eq!(
+        interrupt(&folder, command.stdout(Stdio::null()).spawn().unwrap(), "0001.png", "INT"),
+        Some(130)
+    );
     let pictures = folder.names().iter().filter(|name| name.ends_with(".png")).count();
     assert_eq!(folder.column("t.csv", "splits").len(), pictures);
     assert!(pictures < 100_000);
 }
 
 #[test]
-fn ctrl_c_leaves_no_part_of_a_picture() {
+fn neither_ctrl_c_nor_a_scheduler_leaves_part_of_a_picture() {
     let folder = Folder::new();
     let before = folder.names();
-    let child = folder.command("render squares.obj --turntable 10000 -o turn.png").spawn().unwrap();
-    assert_eq!(interrupt(&folder, child, ".impasto-"), Some(130));
-    assert_eq!(folder.names(), before);
+    for signal in ["INT", "TERM"] {
+        let child = folder.command("render squares.obj --turntable 10000 -o turn.png").spawn().unwrap();
+        assert_eq!(interrupt(&folder, child, ".impasto-", signal), Some(130));
+        assert_eq!(folder.names(), before);
+    }
 }
 
 #[test]
