@@ -1,16 +1,21 @@
 //! Shades translucent pieces and blends them, back to front.
 
+use std::iter;
+
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 use super::{TilePixels, palette::Palette};
 use crate::{
-    geometry::{CELLS, STRIPS, strip_of, strip_samples},
-    overlap::Block,
+    geometry::{CELLS, STRIPS},
+    overlap::{Block, Piece},
     scene::Lanes,
-    shade::{Colours, ShadingQueue},
+    shade::{Attributes, Coat, Colours, Samples, ShadingQueue},
     simd::{four, mask},
 };
+
+/// A tile's translucent pieces, each after the number of its block.
+pub(super) type Glazes = Vec<(usize, Piece)>;
 
 /// The block that is being blended into. It stays in floats, so that rounding does not add up.
 struct WetBlock<S: Simd> {
@@ -22,28 +27,40 @@ struct WetBlock<S: Simd> {
 pub(super) fn blend_glass<'a, S: Simd>(
     simd: S,
     palette: &'a Palette<'_>,
-    blocks: &[Block; CELLS],
+    (blocks, glazes): (&[Block; CELLS], &mut Glazes),
     queue: &mut ShadingQueue<'a, S>,
     pixels: &mut TilePixels,
 ) {
-    let Some(first) = blocks.iter().position(|block| !block.glass().is_empty()) else { return };
+    list_glazes(simd, palette, blocks, glazes);
+    let Some(&(first, _)) = glazes.first() else { return };
     let mut wet = WetBlock::new(simd, pixels, first);
-    for (index, block) in blocks.iter().enumerate().skip(first) {
-        for piece in block.glass().iter().rev() {
-            let (surface, look) = palette.surface(piece.polygon);
-            let (look, all) = (palette.look(look), mask(simd, u16::MAX));
-            four!(strip => {
-                let (slot, attributes) = queue.take_slot();
-                surface.paint(piece.polygon.lane(), look.needs, strip_samples(simd, index, strip), all, attributes);
-                queue.push(slot, strip_of(piece.mask, strip), look, index * STRIPS + strip);
-            });
-            if queue.is_full() {
-                wet.blend(simd, queue, pixels);
-            }
+    for &(block, ref piece) in &*glazes {
+        let look = palette.look(palette.look_of(piece));
+        let coat = iter::once(Coat { samples: u64::MAX, ..palette.coat(piece) });
+        Attributes::paint(queue.take_block(), look.needs, &Samples::of_block(simd, block), coat);
+        queue.push(piece.mask, look, block);
+        if queue.is_full() {
+            wet.blend(simd, queue, palette.needs.texture, pixels);
         }
     }
-    wet.blend(simd, queue, pixels);
+    wet.blend(simd, queue, palette.needs.texture, pixels);
     wet.dry(pixels);
+}
+
+/// Lists the pieces of each block, back to front, without what falls on clear parts of their textures.
+#[inline(always)]
+fn list_glazes<S: Simd>(simd: S, palette: &Palette<'_>, blocks: &[Block; CELLS], glazes: &mut Glazes) {
+    glazes.clear();
+    for (index, block) in blocks.iter().enumerate() {
+        for piece in block.glass().iter().rev() {
+            let mask = match palette.look(palette.look_of(piece)).texture {
+                Some(texture) => palette.coat(piece).without_clear(texture, &Samples::of_block(simd, index)),
+                None => piece.mask,
+            };
+            glazes.push((index, Piece { mask, ..*piece }));
+        }
+    }
+    glazes.retain(|(_, piece)| piece.mask != 0);
 }
 
 impl<S: Simd> WetBlock<S> {
@@ -56,16 +73,24 @@ impl<S: Simd> WetBlock<S> {
     }
 
     #[simd]
-    fn blend(&mut self, simd: S, queue: &mut ShadingQueue<'_, S>, pixels: &mut TilePixels) {
-        queue.retain(|_, fragment| fragment.lanes != 0);
-        queue.filter_textures(simd);
-        queue.retain(ShadingQueue::shows);
+    fn blend(
+        &mut self,
+        simd: S,
+        queue: &mut ShadingQueue<'_, S>,
+        is_textured: bool,
+        pixels: &mut TilePixels,
+    ) {
+        if is_textured {
+            queue.filter_textures(simd);
+            queue.drop_clear();
+        }
         for fragment in queue.fragments() {
-            if fragment.strip / STRIPS != self.block {
+            let strip = usize::from(fragment.strip);
+            if strip / STRIPS != self.block {
                 self.dry(pixels);
-                *self = Self::new(simd, pixels, fragment.strip / STRIPS);
+                *self = Self::new(simd, pixels, strip / STRIPS);
             }
-            let behind = &mut self.strips[fragment.strip % STRIPS];
+            let behind = &mut self.strips[strip % STRIPS];
             *behind = queue.colours(fragment).over(*behind, mask(simd, fragment.lanes));
         }
         queue.clear();

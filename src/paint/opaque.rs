@@ -3,19 +3,20 @@
 //! They overwrite each other with attributes rather than colours, so each pixel is lit and textured
 //! once, however often it is painted.
 
+use arrayvec::ArrayVec;
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 use super::{TilePixels, palette::Palette};
 use crate::{
-    geometry::{CELLS, STRIPS, strip_of, strip_samples},
+    geometry::CELLS,
     overlap::Block,
     scene::Lanes,
-    shade::{Attributes, Colours, Needs, ShadingQueue},
-    simd::{Words, bits, four, mask},
+    shade::{Attributes, Colours, Samples, ShadingQueue},
+    simd::mask,
 };
 
-#[inline(always)]
+#[simd]
 pub(super) fn paint_opaque<'a, S: Simd>(
     simd: S,
     palette: &'a Palette<'_>,
@@ -23,53 +24,42 @@ pub(super) fn paint_opaque<'a, S: Simd>(
     queue: &mut ShadingQueue<'a, S>,
     pixels: &mut TilePixels,
 ) {
-    match palette.needs {
-        Needs { tint: true, .. } => paint_blocks::<S, true, true>(simd, palette, blocks, queue, pixels),
-        Needs { texture: true, .. } => paint_blocks::<S, true, false>(simd, palette, blocks, queue, pixels),
-        Needs { .. } => paint_blocks::<S, false, false>(simd, palette, blocks, queue, pixels),
-    }
-}
-
-/// The constants leave out the attributes that no look in the tile needs.
-#[simd]
-fn paint_blocks<'a, S: Simd, const TEXTURE: bool, const TINT: bool>(
-    simd: S,
-    palette: &'a Palette<'_>,
-    blocks: &[Block; CELLS],
-    queue: &mut ShadingQueue<'a, S>,
-    pixels: &mut TilePixels,
-) {
-    let needs = Needs { light: true, texture: TEXTURE, tint: TINT };
+    let mut looks = ArrayVec::new();
     for (index, block) in blocks.iter().enumerate().filter(|(_, block)| block.covered() != 0) {
-        let mut attributes = four!(_strip => Attributes::zero(simd));
-        let mut looks = [Words::splat(simd, 0); STRIPS];
-        for piece in block.opaque().iter().rev() {
-            let (surface, look) = palette.surface(piece.polygon);
-            four!(strip => {
-                let mask = mask(simd, strip_of(piece.mask, strip));
-                surface.paint(piece.polygon.lane(), needs, strip_samples(simd, index, strip), mask, &mut attributes[strip]);
-                looks[strip] = mask.select(Words::splat(simd, look), looks[strip]);
-            });
-        }
-        let slots = four!(strip => {
-            let (slot, stored) = queue.take_slot();
-            stored.copy_from(&attributes[strip], needs);
-            (slot, Lanes::of(looks[strip]))
-        });
-        for (strip, (slot, looks)) in slots.iter().enumerate() {
-            let mut left = strip_of(block.covered(), strip);
-            while left != 0 {
-                let look = looks.0[left.trailing_zeros() as usize % 16];
-                let lanes = left & bits(looks.load::<S, Words<S>>(simd).simd_eq(look));
-                left &= !lanes;
-                queue.push(*slot, lanes, palette.look(look), index * STRIPS + strip);
+        let coats = block.opaque().iter().rev().map(
+            #[inline(always)]
+            |piece| palette.coat(piece),
+        );
+        Attributes::paint(queue.take_block(), palette.needs, &Samples::of_block(simd, index), coats);
+        if let Some(look) = palette.only_look() {
+            queue.push(block.covered(), look, index);
+        } else {
+            paint_looks(palette, block, &mut looks);
+            for &(look, samples) in &looks {
+                queue.push(samples, palette.look(look), index);
             }
         }
         if queue.is_full() {
-            overwrite(simd, queue, TEXTURE, pixels);
+            overwrite(simd, queue, palette.needs.texture, pixels);
         }
     }
-    overwrite(simd, queue, TEXTURE, pixels);
+    overwrite(simd, queue, palette.needs.texture, pixels);
+}
+
+/// Lists a block's looks, each with the samples that it is left with.
+#[inline(always)]
+fn paint_looks(palette: &Palette<'_>, block: &Block, looks: &mut ArrayVec<(u32, u64), CELLS>) {
+    looks.clear();
+    for piece in block.opaque().iter().rev() {
+        let (look, mut is_new) = (palette.look_of(piece), true);
+        for (known, samples) in looks.iter_mut() {
+            *samples = if *known == look { *samples | piece.mask } else { *samples & !piece.mask };
+            is_new &= *known != look;
+        }
+        if is_new {
+            looks.push((look, piece.mask));
+        }
+    }
 }
 
 #[simd]
@@ -79,7 +69,7 @@ fn overwrite<S: Simd>(simd: S, queue: &mut ShadingQueue<'_, S>, is_textured: boo
     }
     for fragment in queue.fragments() {
         let (colours, strip) =
-            (Colours::opaque(queue.colours(fragment).rgb).pack(), pixels.strip_mut(fragment.strip));
+            (Colours::opaque(queue.colours(fragment).rgb).pack(), pixels.strip_mut(fragment.strip.into()));
         *strip = Lanes::of(mask(simd, fragment.lanes).select(colours, strip.load(simd)));
     }
     queue.clear();

@@ -8,7 +8,7 @@ use fearless_simd_macros::simd;
 use super::{
     Background, Explain, TilePixels,
     canvas::Canvas,
-    glass::blend_glass,
+    glass::{Glazes, blend_glass},
     opaque::paint_opaque,
     palette::{Looks, Pots},
 };
@@ -32,6 +32,7 @@ pub(crate) struct Style {
 #[derive(Debug, Default)]
 pub(crate) struct Painter {
     pots: Pots,
+    glazes: Glazes,
     pixels: Box<TilePixels>,
 }
 
@@ -55,7 +56,7 @@ impl Painter {
             let (queue, pixels) = (&mut ShadingQueue::new(simd), &mut *self.pixels);
             pixels.fill(style.background.pixel());
             paint_opaque(simd, &palette, blocks, queue, pixels);
-            blend_glass(simd, &palette, blocks, queue, pixels);
+            blend_glass(simd, &palette, (blocks, &mut self.glazes), queue, pixels);
         }
         if let Some(explain) = style.explain {
             explain.overlay((frame, &style.depths), packs, blocks, &mut self.pixels);

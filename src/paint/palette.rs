@@ -5,10 +5,10 @@ use fearless_simd_macros::simd;
 use smallvec::SmallVec;
 
 use crate::{
-    geometry::{CELLS, Frame, Packs, PolygonId, Tile},
-    overlap::Block,
+    geometry::{CELLS, Frame, Packs, Tile},
+    overlap::{Block, Piece},
     scene::{Material, Shape},
-    shade::{Look, Needs, Shade, Surface},
+    shade::{Coat, Look, Needs, Shade, Surface},
 };
 
 /// A tile rarely has more materials. If it has, the older ones are not searched, and may repeat.
@@ -90,11 +90,21 @@ impl Pots {
 }
 
 impl Palette<'_> {
-    /// A polygon's surface, and the number of its look.
     #[inline(always)]
-    pub fn surface(&self, polygon: PolygonId) -> (&Surface, u32) {
-        let place = self.places[polygon.pack()];
-        (&self.surfaces[place.surface as usize], place.look)
+    pub fn coat(&self, piece: &Piece) -> Coat<'_> {
+        let surface = &self.surfaces[self.places[piece.polygon.pack()].surface as usize];
+        Coat { surface, lane: piece.polygon.lane(), samples: piece.mask }
+    }
+
+    /// The number of a piece's look.
+    #[inline(always)]
+    pub fn look_of(&self, piece: &Piece) -> u32 {
+        self.places[piece.polygon.pack()].look
+    }
+
+    #[inline(always)]
+    pub fn only_look(&self) -> Option<&Look<'_>> {
+        if let [(look, ..)] = self.looks { Some(look) } else { None }
     }
 
     #[inline(always)]

@@ -3,6 +3,7 @@
 //! A [`Surface`] gives the [`Attributes`] of its polygons anywhere in a tile, and a [`Look`] turns
 //! attributes into colour. Colours are premultiplied sRGB values from 0 to 255.
 
+mod attributes;
 mod colour;
 mod lights;
 mod look;
@@ -11,10 +12,11 @@ mod sampler;
 mod surface;
 mod swatch;
 
+pub(crate) use attributes::{Attributes, Coat, Needs, Samples};
 pub(crate) use colour::Colours;
 pub(crate) use look::Look;
 pub(crate) use queue::ShadingQueue;
-pub(crate) use surface::{Attributes, Needs, Surface};
+pub(crate) use surface::Surface;
 pub(crate) use swatch::{Finish, Places, Swatch};
 
 /// How faces are coloured.

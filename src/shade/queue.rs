@@ -3,6 +3,8 @@
 //! From a coordinate to a lit texel is a long chain of steps that each wait for the last, and for
 //! memory. Taking many strips through each step in turn lets the processor overlap them.
 
+use std::ops::Range;
+
 use arrayvec::ArrayVec;
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
@@ -11,7 +13,10 @@ use super::{
     Attributes, Colours, Look,
     sampler::{Lookup, Tap, TexelSums},
 };
-use crate::{geometry::STRIPS, scene::Texture};
+use crate::{
+    geometry::{STRIPS, strip_of},
+    scene::Texture,
+};
 
 /// Enough strips to hide the wait for memory, and few enough to stay in the nearest cache.
 const SLOTS: usize = 24;
@@ -21,10 +26,12 @@ const MOST_TAPS: usize = 3 * SLOTS;
 #[derive(Clone, Copy)]
 pub(crate) struct Fragment<'a> {
     look: &'a Look<'a>,
-    slot: usize,
+    slot: u8,
     pub lanes: u16,
     /// The strip of the tile that it is to be painted on.
-    pub strip: usize,
+    pub strip: u8,
+    /// Those of its texture that it takes from: the first, and one past the last.
+    levels: [u8; 2],
 }
 
 /// Slots of attributes, and the fragments that are to be shaded from them.
@@ -32,7 +39,7 @@ pub(crate) struct ShadingQueue<'a, S: Simd> {
     attributes: [Attributes<S>; SLOTS],
     texels: [TexelSums<S>; SLOTS],
     slots_used: usize,
-    fragments: ArrayVec<Fragment<'a>, { SLOTS * 16 }>,
+    fragments: ArrayVec<Fragment<'a>, { SLOTS * 16 + STRIPS }>,
 }
 
 impl<'a, S: Simd> ShadingQueue<'a, S> {
@@ -48,19 +55,25 @@ impl<'a, S: Simd> ShadingQueue<'a, S> {
         self.slots_used + STRIPS > SLOTS
     }
 
-    /// Takes a slot, and returns its number and its attributes, which still hold old values.
+    /// Takes a slot for each strip of a block, and returns their attributes, which still hold old values.
     #[inline(always)]
-    pub fn take_slot(&mut self) -> (usize, &mut Attributes<S>) {
-        let slot = self.slots_used;
-        self.slots_used += 1;
-        self.texels[slot] = TexelSums::zero(self.attributes[slot].tint.simd);
-        (slot, &mut self.attributes[slot])
+    pub fn take_block(&mut self) -> &mut [Attributes<S>; STRIPS] {
+        self.slots_used += STRIPS;
+        &mut self.attributes.as_chunks_mut().0[self.slots_used / STRIPS - 1]
     }
 
-    /// Adds a fragment. Those of one slot must not share a lane.
+    /// Adds some samples of the block that was taken last. None may be added twice.
     #[inline(always)]
-    pub fn push(&mut self, slot: usize, lanes: u16, look: &'a Look<'a>, strip: usize) {
-        self.fragments.push(Fragment { look, slot, lanes, strip });
+    pub fn push(&mut self, samples: u64, look: &'a Look<'a>, block: usize) {
+        let mut count = self.fragments.len();
+        let blank = Fragment { look, slot: 0, lanes: 0, strip: 0, levels: [0; 2] };
+        self.fragments.extend([blank; STRIPS]);
+        for strip in 0..STRIPS {
+            let (slot, lanes) = ((self.slots_used - STRIPS + strip) as u8, strip_of(samples, strip));
+            self.fragments[count] = Fragment { slot, lanes, strip: (block * STRIPS + strip) as u8, ..blank };
+            count += usize::from(lanes != 0);
+        }
+        self.fragments.truncate(count);
     }
 
     #[inline(always)]
@@ -76,19 +89,27 @@ impl<'a, S: Simd> ShadingQueue<'a, S> {
 
     /// Filters the fragments' textures, after which they can be asked for their colours.
     #[simd]
-    pub fn filter_textures(&mut self, _simd: S) {
+    pub fn filter_textures(&mut self, simd: S) {
+        self.texels[..self.slots_used].fill(TexelSums::zero(simd));
+        for Fragment { look, slot, lanes, levels, .. } in &mut self.fragments {
+            let Some(texture) = look.texture else { continue };
+            let Range { start, end } = self.attributes[usize::from(*slot)].texture.levels(texture, *lanes);
+            *levels = [start, end];
+        }
         let mut taps = ArrayVec::<Tap<'a, S>, MOST_TAPS>::new();
         let mut fragments = self.fragments.iter();
         while fragments.len() > 0 {
             while taps.remaining_capacity() >= Texture::MOST_LEVELS
-                && let Some(&Fragment { look, slot, lanes, .. }) = fragments.next()
+                && let Some(&Fragment { look, slot, lanes, levels: [start, end], .. }) = fragments.next()
             {
                 let Some(texture) = look.texture else { continue };
-                let mut lookup = Lookup::new(texture, &self.attributes[slot].texture, lanes);
-                while let Some(tap) = lookup.next_tap(slot) {
-                    taps.push(tap);
-                    taps[taps.len() - 1].quads.prefetch();
+                let lookup = Lookup::new(texture, &self.attributes[usize::from(slot)].texture, lanes);
+                for level in start..end {
+                    taps.push(lookup.tap(level, slot.into()));
                 }
+            }
+            for tap in &taps {
+                tap.quads.prefetch();
             }
             for tap in &taps {
                 tap.add_to(&mut self.texels[tap.slot]);
@@ -97,27 +118,23 @@ impl<'a, S: Simd> ShadingQueue<'a, S> {
         }
     }
 
-    /// Drops the fragments that fail a test, without branching on which.
+    /// Drops the fragments whose filtered textures are clear, without branching on which.
     #[inline(always)]
-    pub fn retain(&mut self, is_kept: impl Fn(&Self, &Fragment<'a>) -> bool) {
+    pub fn drop_clear(&mut self) {
         let mut kept = 0;
         for index in 0..self.fragments.len() {
             let fragment = self.fragments[index];
+            let is_clear = self.texels[usize::from(fragment.slot)].are_clear(fragment.lanes);
             self.fragments[kept] = fragment;
-            kept += usize::from(is_kept(self, &fragment));
+            kept += usize::from(!(fragment.look.needs.texture & is_clear));
         }
         self.fragments.truncate(kept);
-    }
-
-    /// Whether a fragment's filtered texture leaves anything of it.
-    #[inline(always)]
-    pub fn shows(&self, fragment: &Fragment<'a>) -> bool {
-        !(fragment.look.needs.texture & self.texels[fragment.slot].are_clear(fragment.lanes))
     }
 
     /// The colours of a fragment's lanes. The other lanes hold anything.
     #[inline(always)]
     pub fn colours(&self, fragment: &Fragment<'_>) -> Colours<S> {
-        fragment.look.shade(&self.attributes[fragment.slot], &self.texels[fragment.slot])
+        let slot = usize::from(fragment.slot);
+        fragment.look.shade(&self.attributes[slot], &self.texels[slot])
     }
 }

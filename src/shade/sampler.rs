@@ -3,109 +3,146 @@
 //! A pixel takes from each mip level by how close that is to its own level of detail. So a strip is a
 //! sum of [`Tap`]s, one for each level that any of its pixels needs: usually one or two.
 
+use std::ops::Range;
+
 use fearless_simd::{prelude::*, u16x32};
 
 use super::Colours;
 use crate::{
-    scene::{MipLevel, Quads, Texture, Wrap},
+    scene::{Clearance, Lanes, MipLevel, Quads, Texture, Wrap},
     simd::{Floats, Ints, Vectors, Words, bits, mask},
 };
 
-/// Weights are whole numbers out of 2 to this power, so that a channel's sum fits 16 bits.
-const WEIGHT_BITS: u32 = 8;
+const WEIGHT_BITS: u32 = MipLevel::PART_BITS;
 const WHOLE: i32 = 1 << WEIGHT_BITS;
 
 /// Where sixteen pixels fall on a texture.
 #[derive(Clone, Copy)]
 pub(crate) struct Footprints<S: Simd> {
-    /// In texels of the full size.
     pub u: Floats<S>,
     pub v: Floats<S>,
     /// The square of the longest step in texels from a pixel to its neighbour.
     pub step_squared: Floats<S>,
 }
 
-/// The levels that one strip has yet to tap.
+/// What one strip's taps have in common.
 pub(super) struct Lookup<'a, S: Simd> {
     levels: &'a [MipLevel],
-    /// From 0 to a whole weight.
+    /// From 0 to 1.
     u: Floats<S>,
     v: Floats<S>,
-    /// The level of detail, in weights.
+    /// The level of detail, in weights. In lanes that are not wanted it is far from every level.
     detail: Ints<S>,
-    lanes: u16,
-    next: Option<i32>,
 }
 
 /// Sixteen bilinear samples of one level.
 pub(super) struct Tap<'a, S: Simd> {
     pub quads: Quads<'a, S>,
-    /// In weights, from the first texel of the level's border.
-    x: Ints<S>,
-    y: Ints<S>,
-    weight: Ints<S>,
+    /// From the low end: a byte of how far right the sample lies in its quad, a byte of how far up,
+    /// and the level's weight.
+    shares: Ints<S>,
     /// Which sums it is for.
     pub slot: usize,
 }
 
-/// Weighted sums of texels, with 16 bits a channel: blue and red, then green and alpha.
+/// Weighted sums of texels, with 16 bits a channel: blue and red, then green and alpha. The first
+/// also holds 256 times the second, which saves masking it off each texel.
 #[derive(Clone, Copy)]
 pub(super) struct TexelSums<S: Simd>([u16x32<S>; 2]);
+
+impl<S: Simd> Footprints<S> {
+    /// The levels that any of `lanes` takes from.
+    #[inline(always)]
+    pub(super) fn levels(&self, texture: &Texture, lanes: u16) -> Range<u8> {
+        let (detail, simd) = (self.detail(texture), self.u.simd);
+        let finest = mask(simd, lanes).select(detail, Ints::splat(simd, i32::MAX)).reduce_min();
+        let coarsest = mask(simd, lanes).select(detail, Ints::splat(simd, 0)).reduce_max();
+        (finest >> WEIGHT_BITS) as u8..((coarsest + 2 * WHOLE - 1) >> WEIGHT_BITS) as u8
+    }
+
+    #[inline(always)]
+    fn detail(&self, texture: &Texture) -> Ints<S> {
+        // A float's bits are close to its logarithm, here halved to undo the square.
+        let bits = self.step_squared.bitcast::<Ints<S>>().max(1f32.to_bits() as i32);
+        let detail = (bits - 1f32.to_bits() as i32) >> (f32::MANTISSA_DIGITS - WEIGHT_BITS);
+        detail.min((texture.levels().len() as i32 - 1) * WHOLE)
+    }
+}
 
 impl<'a, S: Simd> Lookup<'a, S> {
     #[inline(always)]
     pub fn new(texture: &'a Texture, at: &Footprints<S>, lanes: u16) -> Self {
-        let levels = texture.levels();
-        // A float's bits are close to its logarithm, here halved to undo the square.
-        let detail = (at.step_squared.bitcast::<Ints<S>>() - 1f32.to_bits() as i32)
-            >> (f32::MANTISSA_DIGITS - WEIGHT_BITS);
-        let detail = detail.max(0).min((levels.len() as i32 - 1) * WHOLE);
-        let finest = mask(detail.simd, lanes).select(detail, Ints::splat(detail.simd, i32::MAX)).reduce_min()
-            >> WEIGHT_BITS;
-        let ([along_u, along_v], per_texel) = (texture.wrap(), texture.texel_size());
-        let (u, v) = (wrapped(at.u * per_texel.x, along_u), wrapped(at.v * per_texel.y, along_v));
-        Self { levels, u, v, detail, lanes, next: Some(finest) }
+        let ([u, v], simd) = (wrapped([at.u, at.v], texture), at.u.simd);
+        let detail = mask(simd, lanes).select(at.detail(texture), Ints::splat(simd, -WHOLE));
+        Self { levels: texture.levels(), u, v, detail }
     }
 
     #[inline(always)]
-    pub fn next_tap(&mut self, slot: usize) -> Option<Tap<'a, S>> {
-        let number = self.next?;
-        let (level, beyond) = (&self.levels[number as usize], self.detail - number * WHOLE);
-        self.next = (self.lanes & bits(beyond.simd_gt(0)) != 0).then_some(number + 1);
-
+    pub fn tap(&self, number: u8, slot: usize) -> Tap<'a, S> {
+        let level = &self.levels[usize::from(number)];
         // The border puts the first texel's centre one texel in, which is half a texel more than it was.
         let (size, half) = (level.extent, (WHOLE / 2) as f32);
         let (x, y): (Ints<S>, Ints<S>) =
             ((self.u * size.x + half).to_int(), (self.v * size.y + half).to_int());
         let quads = level.quads(((y >> WEIGHT_BITS) * level.stride() as i32 + (x >> WEIGHT_BITS)).bitcast());
-        let weight = mask(x.simd, self.lanes).select((-beyond.abs() + WHOLE).max(0), Ints::splat(x.simd, 0));
-        Some(Tap { quads, x, y, weight, slot })
+        let weight = (-(self.detail - i32::from(number) * WHOLE).abs() + WHOLE).max(0);
+        Tap { quads, shares: x & 0xff | (y << 8) & 0xff00 | weight << 16, slot }
     }
 }
 
-/// Brings any coordinate, even a NaN, within 0 to 1, and gives it in weights.
+/// A bit for each place that has anything but clear texels within reach of a 2×2 square of pixels,
+/// which are at most `step` texels apart.
 #[inline(always)]
-fn wrapped<S: Simd>(coordinate: Floats<S>, wrap: Wrap) -> Floats<S> {
-    let folded = match wrap {
+pub(super) fn may_show<S: Simd>(
+    texture: &Texture,
+    clearance: &Clearance,
+    uv: [Floats<S>; 2],
+    step: Floats<S>,
+) -> u16 {
+    let ([u, v], cells, (width, height)) = (wrapped(uv, texture), clearance.cells.as_ivec2(), texture.size());
+    let column = (u * cells.x as f32).to_int::<Ints<S>>().min(cells.x - 1);
+    let row = (v * cells.y as f32).to_int::<Ints<S>>().min(cells.y - 1);
+    let (places, mut gaps) = (Lanes::of(row * cells.x + column), Lanes::<i32>::default());
+    for (gap, place) in gaps.0.iter_mut().zip(places.0) {
+        *gap = clearance.gap(place).into();
+    }
+    // The coarser level's texels are the next power of two above the step. A sample reaches one and a
+    // half of those; where halving rounds down, they are up to twice as wide, and one out of place.
+    let coarse_texel: Floats<S> = ((step.max(0.5) * 2.0).to_bits() & f32::INFINITY.to_bits()).bitcast();
+    let reach = if width.is_power_of_two() && height.is_power_of_two() { 1.5 } else { 4.0 };
+    let gaps = gaps.load::<S, Ints<S>>(step.simd).to_float::<Floats<S>>() * clearance.cell_side;
+    !bits((step + coarse_texel * reach).simd_lt(gaps))
+}
+
+/// Brings coordinates within 0 to 1. A NaN may come out as anything.
+#[inline(always)]
+fn wrapped<S: Simd>([u, v]: [Floats<S>; 2], texture: &Texture) -> [Floats<S>; 2] {
+    match texture.wrap() {
+        [Wrap::Repeat, Wrap::Repeat] => [folded(u, Wrap::Repeat), folded(v, Wrap::Repeat)],
+        [along_u, along_v] => [folded(u, along_u), folded(v, along_v)],
+    }
+}
+
+#[inline(always)]
+fn folded<S: Simd>(coordinate: Floats<S>, wrap: Wrap) -> Floats<S> {
+    match wrap {
         Wrap::Repeat => coordinate - coordinate.floor(),
-        Wrap::Clamp => coordinate,
+        Wrap::Clamp => coordinate.max(0.0).min(1.0),
         Wrap::Mirror => (coordinate - (coordinate * 0.5).round_ties_even() * 2.0).abs(),
-    };
-    folded.max_precise(0.0).min(1.0) * WHOLE as f32
+    }
 }
 
 impl<S: Simd> Tap<'_, S> {
     #[inline(always)]
     pub fn add_to(&self, sums: &mut TexelSums<S>) {
-        let (weight, rightness, height) =
-            (in_both_halves(self.weight), in_both_halves(self.x) & 0xff, in_both_halves(self.y) & 0xff);
-        let top = share(weight, height);
+        let (place, weight) = (in_both_halves(self.shares), in_both_halves(self.shares >> 16));
+        let (rightness, top) = (place & 0xff, share(weight, place >> 8));
         let bottom = weight - top;
         let (top_right, bottom_right) = (share(top, rightness), share(bottom, rightness));
         let weights = [bottom - bottom_right, top - top_right, bottom_right, top_right];
         for (texels, weight) in self.quads.fetch().into_iter().zip(weights) {
             let channels: u16x32<S> = texels.bitcast();
-            sums.0 = [sums.0[0] + (channels & 0xff) * weight, sums.0[1] + (channels >> 8) * weight];
+            sums.0 = [sums.0[0] + channels * weight, sums.0[1] + (channels >> 8) * weight];
         }
     }
 }
@@ -135,7 +172,8 @@ impl<S: Simd> TexelSums<S> {
 
     #[inline(always)]
     pub fn colours(&self) -> Colours<S> {
-        let [blue_red, green_alpha]: [Words<S>; 2] = [self.0[0].bitcast(), self.0[1].bitcast()];
+        let [blue_red, green_alpha]: [Words<S>; 2] =
+            [(self.0[0] - (self.0[1] << 8)).bitcast(), self.0[1].bitcast()];
         let rgb = Vectors::new([
             channel(blue_red >> 16),
             channel(green_alpha & 0xffff),

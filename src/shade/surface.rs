@@ -4,49 +4,31 @@
 //! plane comes straight from the homogeneous corners (Olano and Greer, 1997), so a clipped polygon
 //! needs no attributes of its own.
 
-use std::ops::BitOr;
-
 use fearless_simd::prelude::*;
 use glam::{Vec2, Vec3};
 
-use super::{Colours, Look, Shade, sampler::Footprints};
+use super::{Coat, Colours, Look, Samples, Shade, attributes::Strips, sampler::may_show};
 use crate::{
     geometry::{Frame, Pack, Placement, Tile},
-    scene::{Lanes, Mesh, NORMAL_BITS, Shape},
-    simd::{Floats, Ints, Mask, Vectors, Words, mask, splat, three},
+    scene::{Lanes, Mesh, NORMAL_BITS, Shape, Texture},
+    simd::{Floats, Ints, Vectors, Words, four, mask, splat, three},
 };
-
-/// Which attributes are in use.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Needs {
-    pub light: bool,
-    pub texture: bool,
-    pub tint: bool,
-}
-
-/// What shading needs to know of sixteen pixels.
-#[derive(Clone, Copy)]
-pub(crate) struct Attributes<S: Simd> {
-    /// Of any length.
-    pub normal: Vectors<S>,
-    pub texture: Footprints<S>,
-    /// The vertex colour, packed.
-    pub tint: Words<S>,
-}
 
 /// A linear function for each lane: its gains for a pixel right and down, and its value at the
 /// tile's first sample.
 #[derive(Clone, Copy, Debug, Default)]
-struct Planes([Lanes<f32>; 3]);
+pub(super) struct Planes([Lanes<f32>; 3]);
 
 /// The attribute planes of one pack. Only those that its look needs are set.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Surface {
-    normal: [Planes; 3],
+    pub(super) normal: [Planes; 3],
     /// The plane of 1 over the divisor, by which the others are divided.
-    weight: Planes,
-    uv: [Planes; 2],
-    tint: [Planes; 3],
+    pub(super) weight: Planes,
+    pub(super) uv: [Planes; 2],
+    /// For u and v, in texels: the cross product of its plane and the weight's.
+    slopes: [[Lanes<f32>; 3]; 2],
+    pub(super) tint: [Planes; 3],
 }
 
 /// The planes of the sum of all corners' weights, and of the second's and the third's.
@@ -77,7 +59,9 @@ impl Surface {
         if let Some(texture) = look.texture {
             for (axis, texels) in <[u32; 2]>::from(texture.size()).into_iter().enumerate() {
                 let uvs: [Floats<S>; 3] = three!(corner => mesh.uvs[cluster][corner][axis].load(simd));
-                self.uv[axis] = weights.planes(three!(corner => uvs[corner] * texels as f32));
+                self.uv[axis] = weights.planes(uvs);
+                self.slopes[axis] =
+                    (weights.changes(uvs).cross(weights.0[0]) * splat(simd, texels as f32)).to_lanes();
             }
         }
         if look.needs.tint {
@@ -88,81 +72,59 @@ impl Surface {
         }
     }
 
-    /// Overwrites the `needs` of the pixels in `mask` with one polygon's. `x` and `y` are counted
-    /// from the tile's first sample.
+    /// The square of the longest step in texels from a pixel to its neighbour, times the weight to the
+    /// fourth. That factor holds nearly all the change across a block, so one place serves for it.
     #[inline(always)]
-    pub fn paint<S: Simd>(
-        &self,
-        lane: usize,
-        needs: Needs,
-        [x, y]: [Ints<S>; 2],
-        mask: Mask<S>,
-        onto: &mut Attributes<S>,
-    ) {
-        self.paint_between(lane, needs, [x.to_float(), y.to_float()], mask, onto);
-    }
-
-    /// The same for places that may lie between samples.
-    #[inline(always)]
-    pub(super) fn paint_between<S: Simd>(
-        &self,
-        lane: usize,
-        needs: Needs,
-        [x, y]: [Floats<S>; 2],
-        mask: Mask<S>,
-        onto: &mut Attributes<S>,
-    ) {
-        onto.normal = Vectors::select(
-            mask,
-            Vectors::new(three!(axis => self.normal[axis].at(lane, x, y))),
-            onto.normal,
-        );
-        if !(needs.texture || needs.tint) {
-            return;
-        }
-        let divisor = self.weight.at(lane, x, y).recip();
-        if needs.texture {
-            let (u, v) = (self.uv[0].at(lane, x, y) * divisor, self.uv[1].at(lane, x, y) * divisor);
-            // The quotient rule, but for a last factor of the divisor.
-            let [of_u, of_v, of_weight] =
-                [self.uv[0].gradient(lane), self.uv[1].gradient(lane), self.weight.gradient(lane)];
-            let (u_right, v_right) = (u * of_weight.x - of_u.x, v * of_weight.x - of_v.x);
-            let (u_down, v_down) = (u * of_weight.y - of_u.y, v * of_weight.y - of_v.y);
-            let longest = (u_right * u_right + v_right * v_right).max(u_down * u_down + v_down * v_down);
-            onto.texture = Footprints {
-                u: mask.select(u, onto.texture.u),
-                v: mask.select(v, onto.texture.v),
-                step_squared: mask.select(longest * divisor * divisor, onto.texture.step_squared),
-            };
-        }
-        if needs.tint {
-            let tint = three!(channel => (self.tint[channel].at(lane, x, y) * divisor).max(0.0).min(255.0));
-            onto.tint = mask.select(Colours::opaque(Vectors::new(tint)).pack(), onto.tint);
-        }
+    pub(super) fn stretch(&self, lane: usize, place: Vec2) -> f32 {
+        // These are the quotient rule's numerators.
+        let [x, y, z] = three!(axis => Vec2::new(self.slopes[0][axis].0[lane], self.slopes[1][axis].0[lane]));
+        let (right, down) = ((z * place.y - y).length_squared(), (z * place.x - x).length_squared());
+        if right > down { right } else { down }
     }
 }
 
-impl<S: Simd> Attributes<S> {
+impl Coat<'_> {
+    /// Its samples in a block, less those 2×2 squares of them that surely fall where `texture` is clear.
     #[inline(always)]
-    pub fn zero(simd: S) -> Self {
-        let zero = splat(simd, 0.0);
-        let texture = Footprints { u: zero, v: zero, step_squared: zero };
-        Self { normal: Vectors::new([zero; 3]), texture, tint: zero.to_bits() }
+    pub fn without_clear<S: Simd>(&self, texture: &Texture, block: &Samples<S>) -> u64 {
+        const ALONG: Lanes<f32> =
+            Lanes([-3., -1., 1., 3., -3., -1., 1., 3., -3., -1., 1., 3., -3., -1., 1., 3.]);
+        const DOWN: Lanes<f32> =
+            Lanes([-3., -3., -3., -3., -1., -1., -1., -1., 1., 1., 1., 1., 3., 3., 3., 3.]);
+        let Some(clearance) = texture.clearance() else { return self.samples };
+        let (Self { surface, lane, samples }, simd) = (*self, block.x.simd);
+        let (x, y): (Floats<S>, Floats<S>) = (ALONG.load(simd), DOWN.load(simd));
+        let (x, y) = (x + block.middle.x, y + block.middle.y);
+        let weight = surface.weight.at(lane, x, y);
+        let divisor = weight.recip();
+        let uv = [surface.uv[0].at(lane, x, y) * divisor, surface.uv[1].at(lane, x, y) * divisor];
+        let least_weight = (weight - surface.weight.gradient(lane).abs().element_sum() / 2.0).max(0.0);
+        let step = splat(simd, surface.stretch(lane, block.middle).sqrt()) / (least_weight * least_weight);
+        samples & in_squares(may_show(texture, clearance, uv, step))
     }
+}
 
-    #[inline(always)]
-    pub fn copy_from(&mut self, other: &Self, needs: Needs) {
-        self.normal = other.normal;
-        if needs.texture {
-            self.texture = other.texture;
-        }
-        if needs.tint {
-            self.tint = other.tint;
-        }
+/// The samples of a block, from a bit for each 2×2 square of them.
+#[inline(always)]
+fn in_squares(squares: u16) -> u64 {
+    let mut spread = u64::from(squares);
+    for (shift, kept) in [
+        (24, 0x0000_00ff_0000_00ff),
+        (12, 0x000f_000f_000f_000f),
+        (2, 0x0033_0033_0033_0033),
+        (1, 0x0055_0055_0055_0055),
+    ] {
+        spread = (spread | spread << shift) & kept;
     }
+    spread * 0x0303
 }
 
 impl Planes {
+    #[inline(always)]
+    pub fn on<S: Simd>(&self, lane: usize, block: &Samples<S>) -> Strips<S> {
+        four!(strip => self.at(lane, block.x, block.y[strip]))
+    }
+
     #[inline(always)]
     fn at<S: Simd>(&self, lane: usize, x: Floats<S>, y: Floats<S>) -> Floats<S> {
         x * self.0[0].0[lane] + self.0[2].0[lane] + y * self.0[1].0[lane]
@@ -193,8 +155,14 @@ impl<S: Simd> Weights<S> {
     }
 
     #[inline(always)]
-    fn planes(&self, [a, b, c]: [Floats<S>; 3]) -> Planes {
-        Planes((self.0[0] * a + self.0[1] * (b - a) + self.0[2] * (c - a)).to_lanes())
+    fn planes(&self, corners: [Floats<S>; 3]) -> Planes {
+        Planes((self.0[0] * corners[0] + self.changes(corners)).to_lanes())
+    }
+
+    /// The planes of how much a value differs from the first corner's.
+    #[inline(always)]
+    fn changes(&self, [a, b, c]: [Floats<S>; 3]) -> Vectors<S> {
+        self.0[1] * (b - a) + self.0[2] * (c - a)
     }
 }
 
@@ -209,16 +177,4 @@ fn normals<S: Simd>(simd: S, mesh: &Mesh, cluster: usize, shade: Shade) -> [Vect
         let packed: Ints<S> = mesh.normals[cluster][corner].load::<S, Words<S>>(simd).bitcast();
         Vectors::new(three!(axis => ((packed << (32 - NORMAL_BITS * (axis as u32 + 1))) >> (32 - NORMAL_BITS)).to_float()))
     })
-}
-
-impl BitOr for Needs {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        Self {
-            light: self.light | other.light,
-            texture: self.texture | other.texture,
-            tint: self.tint | other.tint,
-        }
-    }
 }

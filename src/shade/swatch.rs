@@ -1,17 +1,19 @@
 //! One polygon's colour at any place, for drawings, which have no pixels and no textures.
 
+use std::iter;
+
 use fearless_simd::{Level, prelude::*};
 use fearless_simd_macros::simd;
 use glam::{DVec2, Vec3, Vec4};
 
 use super::{
-    Attributes, Look, Shade, Surface,
+    Attributes, Coat, Look, Samples, Shade, Surface,
     sampler::{Lookup, TexelSums},
 };
 use crate::{
-    geometry::{Frame, Pack, Packs, Placement, Polygon, Tile},
+    geometry::{Frame, Pack, Packs, Placement, Polygon, STRIPS, Tile},
     scene::{CLUSTER_SIZE, Lanes, Texture},
-    simd::{dispatch, mask},
+    simd::dispatch,
 };
 
 /// As many places as are shaded at once.
@@ -113,26 +115,22 @@ impl Finish<'_> {
     fn mean_texel<S: Simd>(&self, simd: S, texture: &Texture, places: &Places, area: f64) -> Vec4 {
         let mut footprints = self.attributes(simd, places).texture;
         footprints.step_squared *= (area / CLUSTER_SIZE as f64) as f32;
-        let (mut lookup, mut sums) = (Lookup::new(texture, &footprints, u16::MAX), TexelSums::zero(simd));
-        while let Some(tap) = lookup.next_tap(0) {
-            tap.add_to(&mut sums);
+        let (lookup, mut sums) = (Lookup::new(texture, &footprints, u16::MAX), TexelSums::zero(simd));
+        for level in footprints.levels(texture, u16::MAX) {
+            lookup.tap(level, 0).add_to(&mut sums);
         }
         self.look.mean_texel(&sums)
     }
 
     #[inline(always)]
     fn attributes<S: Simd>(&self, simd: S, places: &Places) -> Attributes<S> {
-        let (origin, mut attributes) = (self.swatch.tile.first_sample(), Attributes::zero(simd));
-        let along = |axis: usize| Lanes(places.map(|place| (place - origin)[axis] as f32));
-        let places = [along(0).load(simd), along(1).load(simd)];
-        self.swatch.surface.paint_between(
-            self.lane,
-            self.look.needs,
-            places,
-            mask(simd, u16::MAX),
-            &mut attributes,
-        );
-        attributes
+        let (origin, mut block) = (self.swatch.tile.first_sample(), [Attributes::zero(simd); STRIPS]);
+        let places = places.map(|place| (place - origin).as_vec2());
+        let along = |axis: usize| Lanes(places.map(|place| place[axis]));
+        let at = Samples { x: along(0).load(simd), y: [along(1).load(simd); STRIPS], middle: places[0] };
+        let coat = Coat { surface: &self.swatch.surface, lane: self.lane, samples: u64::MAX };
+        Attributes::paint(&mut block, self.look.needs, &at, iter::once(coat));
+        block[0]
     }
 }
 

@@ -16,7 +16,7 @@ const CACHED_PLACES: usize = 1 << 15;
 /// One size of a texture, bottom row first.
 pub(crate) struct MipLevel {
     pub size: UVec2,
-    /// The same in floats.
+    /// The same in parts of a texel.
     pub extent: Vec2,
     /// `size.y + 1` rows of `size.x + 2` texels, each followed by the one above it.
     pairs: Vec<[u32; 2]>,
@@ -29,6 +29,9 @@ pub(crate) struct Quads<'a, S: Simd> {
 }
 
 impl MipLevel {
+    /// Filtering parts a texel into 2 to this power, so that a channel times a weight fits 16 bits.
+    pub const PART_BITS: u32 = 8;
+
     pub(super) fn from_fn(size: UVec2, wrap: [Wrap; 2], texel: impl Fn(u32, u32) -> u32) -> Self {
         let ([left, right], [below, above]) = (wrap[0].borders(size.x), wrap[1].borders(size.y));
         let row = |y| [left].into_iter().chain(0..size.x).chain([right]).map(move |x| (x, y));
@@ -40,7 +43,7 @@ impl MipLevel {
                 [std::mem::replace(lower, upper), upper]
             }));
         }
-        Self { size, extent: size.as_vec2(), pairs }
+        Self { size, extent: size.as_vec2() * (1 << Self::PART_BITS) as f32, pairs }
     }
 
     /// Places in a row, with its borders.

@@ -3,11 +3,13 @@
 //! Texels are premultiplied `0xAARRGGBB`, so that filtering never pulls in the colour of clear
 //! texels.
 
+mod clearance;
 mod level;
 
-use glam::{UVec2, Vec2, Vec4};
+use glam::{UVec2, Vec4};
 use image::{Rgba, RgbaImage};
 
+pub(crate) use clearance::Clearance;
 pub(crate) use level::{MipLevel, Quads};
 
 /// What lies beyond a texture's edge.
@@ -28,7 +30,7 @@ pub struct Texture {
     levels: Vec<MipLevel>,
     wrap: [Wrap; 2],
     is_opaque: bool,
-    texel_size: Vec2,
+    clearance: Option<Clearance>,
 }
 
 impl Texture {
@@ -49,7 +51,7 @@ impl Texture {
         let full = MipLevel::from_fn(size, wrap, |x, y| premultiply(image[(x, size.y - 1 - y)].0));
         let is_opaque = image.pixels().all(|pixel| pixel[3] == u8::MAX);
         let levels = std::iter::successors(Some(full), |level| level.halved(wrap)).collect();
-        Self { levels, wrap, is_opaque, texel_size: size.as_vec2().recip() }
+        Self { levels, wrap, is_opaque, clearance: if is_opaque { None } else { Clearance::new(image) } }
     }
 
     /// Width and height in texels.
@@ -82,9 +84,9 @@ impl Texture {
         Vec4::from_array([red, green, blue, alpha].map(f32::from)) / 255.0
     }
 
-    /// A texel's share of the width and of the height.
-    pub(crate) fn texel_size(&self) -> Vec2 {
-        self.texel_size
+    /// Where nothing shows, if that is much of it.
+    pub(crate) fn clearance(&self) -> Option<&Clearance> {
+        self.clearance.as_ref()
     }
 
     /// The levels, from full size down to one texel.
