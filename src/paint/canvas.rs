@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use super::{Framebuffer, TilePixels};
 use crate::{
     geometry::{Grid, TILE_SIDE},
-    simd::{Words, four},
+    simd::{Words, four, prefetch},
 };
 
 /// With more threads than this, a frame allocates its list of regions.
@@ -76,6 +76,12 @@ impl<'a, T> Region<'a, T> {
 }
 
 impl Canvas<'_> {
+    /// Its rows lie far apart, so the processor does not foresee them.
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        self.rows.iter().for_each(|row| prefetch(row.as_ptr().cast::<[u32; TILE_SIDE]>()));
+    }
+
     #[inline(always)]
     pub fn fill<S: Simd>(&mut self, simd: S, pixel: u32) {
         for row in &mut self.rows {

@@ -57,10 +57,11 @@ fn list_glazes<S: Simd>(simd: S, palette: &Palette<'_>, blocks: &[Block; CELLS],
                 Some(texture) => palette.coat(piece).without_clear(texture, &Samples::of_block(simd, index)),
                 None => piece.mask,
             };
+            // Which are clear cannot be predicted, so this does not branch on it.
             glazes.push((index, Piece { mask, ..*piece }));
+            glazes.truncate(glazes.len() - usize::from(mask == 0));
         }
     }
-    glazes.retain(|(_, piece)| piece.mask != 0);
 }
 
 impl<S: Simd> WetBlock<S> {

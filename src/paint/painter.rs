@@ -48,6 +48,7 @@ impl Painter {
         if packs.len() == 0 {
             return canvas.fill(simd, style.background.pixel());
         }
+        canvas.prefetch();
         if style.shade == Shade::Id {
             paint_ids(frame, packs, blocks, &mut self.pixels);
         } else {

@@ -8,7 +8,7 @@ use std::ops::BitOr;
 use fearless_simd::prelude::*;
 use glam::Vec2;
 
-use super::{Colours, Surface, sampler::Footprints};
+use super::{Colours, Surface, lights::Light, sampler::Footprints};
 use crate::{
     geometry::{BLOCK_SIDE, STRIPS, block_corner, strip_of, strip_samples},
     simd::{Floats, Vectors, Words, four, mask, splat, three},
@@ -25,8 +25,7 @@ pub(crate) struct Needs {
 /// Those of sixteen pixels.
 #[derive(Clone, Copy)]
 pub(crate) struct Attributes<S: Simd> {
-    /// Of any length.
-    pub normal: Vectors<S>,
+    pub(super) light: Light<S>,
     pub texture: Footprints<S>,
     /// The vertex colour, packed.
     pub tint: Words<S>,
@@ -69,7 +68,7 @@ impl<S: Simd> Attributes<S> {
     pub fn zero(simd: S) -> Self {
         let zero = splat(simd, 0.0);
         let texture = Footprints { u: zero, v: zero, step_squared: zero };
-        Self { normal: Vectors::new([zero; 3]), texture, tint: zero.to_bits() }
+        Self { light: Light::on(Vectors::new([zero; 3])), texture, tint: zero.to_bits() }
     }
 
     /// Sets what `block` needs from coats that come back to front. Each kind of attribute has a pass
@@ -87,7 +86,7 @@ impl<S: Simd> Attributes<S> {
             for coat in coats.clone() {
                 three!(axis => overwrite(&mut normal[axis], coat.surface.normal[axis].on(coat.lane, at), coat.samples));
             }
-            four!(strip => block[strip].normal = Vectors::new(three!(axis => normal[axis][strip])));
+            four!(strip => block[strip].light = Light::on(Vectors::new(three!(axis => normal[axis][strip]))));
         }
         if needs.texture {
             let [mut u, mut v, mut weight, mut stretch] = [blank; 4];

@@ -49,10 +49,9 @@ impl<S: Simd> Light<S> {
     /// exp(-n(1 - cos)), and the second needs no power function.
     #[inline(always)]
     pub fn highlight(&self, shininess: f32) -> Floats<S> {
-        let root = (self.off_highlight * (shininess / -8.0) + 1.0).max(0.0);
-        let (square, floor) = (root * root, 1e-6);
         // The floor keeps the eighth power clear of subnormal numbers, which are slow.
-        let fourth = square.max(floor) * square.max(floor);
+        let root = (self.off_highlight * (shininess / -8.0) + 1.0).max(1e-3);
+        let fourth = (root * root) * (root * root);
         fourth * fourth
     }
 }

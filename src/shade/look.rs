@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use glam::{Vec3, Vec4};
 
-use super::{Attributes, Colours, Needs, Shade, lights::Light, sampler::TexelSums};
+use super::{Attributes, Colours, Needs, Shade, sampler::TexelSums};
 use crate::{
     geometry::Frame,
     scene::{Lanes, Material, Mesh, Shape, Texture},
@@ -65,7 +65,7 @@ impl<'a> Look<'a> {
         }
         let (mut rgb, alpha) = (base.rgb * self.colour, base.alpha * self.opacity);
         if self.needs.light {
-            let light = Light::on(attributes.normal);
+            let light = attributes.light;
             let added = Vectors::splat(simd, self.specular) * light.highlight(self.shininess) + self.emission;
             let lit = rgb * light.diffuse + added * alpha;
             rgb = Vectors::new(three!(channel => lit.axes()[channel].min(alpha)));

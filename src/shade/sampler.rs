@@ -9,7 +9,7 @@ use fearless_simd::{prelude::*, u16x32};
 
 use super::Colours;
 use crate::{
-    scene::{Clearance, Lanes, MipLevel, Quads, Texture, Wrap},
+    scene::{Clearance, MipLevel, Quads, Texture, Wrap},
     simd::{Floats, Ints, Vectors, Words, bits, mask},
 };
 
@@ -102,15 +102,11 @@ pub(super) fn may_show<S: Simd>(
     let ([u, v], cells, (width, height)) = (wrapped(uv, texture), clearance.cells.as_ivec2(), texture.size());
     let column = (u * cells.x as f32).to_int::<Ints<S>>().min(cells.x - 1);
     let row = (v * cells.y as f32).to_int::<Ints<S>>().min(cells.y - 1);
-    let (places, mut gaps) = (Lanes::of(row * cells.x + column), Lanes::<i32>::default());
-    for (gap, place) in gaps.0.iter_mut().zip(places.0) {
-        *gap = clearance.gap(place).into();
-    }
+    let gaps = clearance.gaps(row * Clearance::MOST_CELLS as i32 + column);
     // The coarser level's texels are the next power of two above the step. A sample reaches one and a
     // half of those; where halving rounds down, they are up to twice as wide, and one out of place.
     let coarse_texel: Floats<S> = ((step.max(0.5) * 2.0).to_bits() & f32::INFINITY.to_bits()).bitcast();
     let reach = if width.is_power_of_two() && height.is_power_of_two() { 1.5 } else { 4.0 };
-    let gaps = gaps.load::<S, Ints<S>>(step.simd).to_float::<Floats<S>>() * clearance.cell_side;
     !bits((step + coarse_texel * reach).simd_lt(gaps))
 }
 
@@ -135,12 +131,13 @@ fn folded<S: Simd>(coordinate: Floats<S>, wrap: Wrap) -> Floats<S> {
 impl<S: Simd> Tap<'_, S> {
     #[inline(always)]
     pub fn add_to(&self, sums: &mut TexelSums<S>) {
+        let quad = self.quads.fetch();
         let (place, weight) = (in_both_halves(self.shares), in_both_halves(self.shares >> 16));
         let (rightness, top) = (place & 0xff, share(weight, place >> 8));
         let bottom = weight - top;
         let (top_right, bottom_right) = (share(top, rightness), share(bottom, rightness));
         let weights = [bottom - bottom_right, top - top_right, bottom_right, top_right];
-        for (texels, weight) in self.quads.fetch().into_iter().zip(weights) {
+        for (texels, weight) in quad.into_iter().zip(weights) {
             let channels: u16x32<S> = texels.bitcast();
             sums.0 = [sums.0[0] + channels * weight, sums.0[1] + (channels >> 8) * weight];
         }

@@ -5,34 +5,40 @@
 
 use std::collections::VecDeque;
 
+use fearless_simd::{prelude::*, u8x16};
 use glam::{IVec2, UVec2, Vec2};
 use image::RgbaImage;
 use itertools::iproduct;
 
-/// Cells along the longer side. They then fit the nearest cache, and their distances a byte.
-const MOST_CELLS: u32 = 128;
+use crate::simd::{Floats, Ints, splat};
+
 /// With less of the texture ruled out than this, looking costs more than it saves.
 const LEAST_CLEAR_SHARE: f32 = 0.2;
+
+const PLACES: usize = (Clearance::MOST_CELLS * Clearance::MOST_CELLS) as usize;
 
 /// A coarse grid over a texture, bottom row first.
 #[derive(Debug)]
 pub(crate) struct Clearance {
     pub cells: UVec2,
     /// For each, how many whole cells lie between it and any that shows, along either axis.
-    gaps: Vec<u8>,
+    gaps: Box<[u8; PLACES]>,
     /// The shorter side of a cell, in texels.
-    pub cell_side: f32,
+    cell_side: f32,
 }
 
 impl Clearance {
+    /// Along the longer side. They then fit the nearest cache, and their distances a byte.
+    pub const MOST_CELLS: u32 = 128;
+
     /// It is `None` unless much of the image is clear. Distances run round the edges, which can only
     /// shorten them, so they hold for every kind of wrap.
     pub(super) fn new(image: &RgbaImage) -> Option<Self> {
         let size = UVec2::from(image.dimensions());
-        let cells = (size / size.max_element().div_ceil(MOST_CELLS)).max(UVec2::ONE);
+        let cells = (size / size.max_element().div_ceil(Self::MOST_CELLS)).max(UVec2::ONE);
         let cell_size = size.as_vec2() / cells.as_vec2();
-        let place = |cell: IVec2| (cell.y * cells.x as i32 + cell.x) as usize;
-        let (mut distances, mut front) = (vec![u8::MAX; cells.element_product() as usize], VecDeque::new());
+        let place = |cell: IVec2| (cell.y * Self::MOST_CELLS as i32 + cell.x) as usize;
+        let (mut distances, mut front) = ([u8::MAX; PLACES], VecDeque::new());
         for (x, y, _) in image.enumerate_pixels().filter(|(.., texel)| texel[3] > 0) {
             let cell = (Vec2::new(x as f32 + 0.5, (size.y - y) as f32 - 0.5) / cell_size).as_ivec2();
             if std::mem::take(&mut distances[place(cell)]) != 0 {
@@ -48,14 +54,23 @@ impl Clearance {
                 }
             }
         }
-        let gaps: Vec<_> = distances.into_iter().map(|distance| distance.saturating_sub(1)).collect();
-        let clear = gaps.iter().filter(|&&gap| gap > 0).count() as f32 / gaps.len() as f32;
+        let gaps = Box::new(distances.map(|distance| distance.saturating_sub(1)));
+        let is_clear = |&(x, y): &(u32, u32)| gaps[place(UVec2::new(x, y).as_ivec2())] > 0;
+        let clear = iproduct!(0..cells.x, 0..cells.y).filter(is_clear).count() as f32
+            / cells.element_product() as f32;
         (clear >= LEAST_CLEAR_SHARE).then_some(Self { cells, gaps, cell_side: cell_size.min_element() })
     }
 
-    /// The gap round a cell, counted row by row; 0 for a place that is none.
+    /// The gaps in texels round some cells, which are counted in rows of [`Self::MOST_CELLS`].
     #[inline(always)]
-    pub fn gap(&self, place: i32) -> u8 {
-        self.gaps.get(place as usize).copied().unwrap_or(0)
+    pub fn gaps<S: Simd>(&self, places: Ints<S>) -> Floats<S> {
+        let gaps = u8x16::from_fn(
+            places.simd,
+            #[inline(always)]
+            |lane| self.gaps[places.as_array()[lane] as usize % PLACES],
+        );
+        let ((low, high), simd) = (gaps.widen(), places.simd);
+        let (low, high) = low.combine(high).widen();
+        low.combine(high).bitcast::<Ints<S>>().to_float::<Floats<S>>() * splat(simd, self.cell_side)
     }
 }
