@@ -1,6 +1,6 @@
 //! Hands each tile its own part of the framebuffer.
 
-use std::{ops::RangeFrom, slice, sync::Mutex};
+use std::{array, mem, ops::RangeFrom, slice, sync::Mutex};
 
 use arrayvec::ArrayVec;
 use fearless_simd::prelude::*;
@@ -18,7 +18,9 @@ const USUAL_THREADS: usize = 16;
 
 /// One tile's rows of the framebuffer.
 pub(crate) struct Canvas<'a> {
-    rows: ArrayVec<&'a mut [u32], TILE_SIDE>,
+    rows: [&'a mut [u32]; TILE_SIDE],
+    /// How many of them are in use.
+    height: usize,
 }
 
 /// The tiles that are left of some rows of tiles, each with its number and what it keeps.
@@ -51,8 +53,10 @@ pub(crate) fn for_each_canvas<W: Default + Send, T: Default + Send>(
         Mutex::new(Region { rows_below: pixels.chunks_mut(width), remainders: ArrayVec::new(), kept })
     }));
     workers.par_iter_mut().with_max_len(1).for_each(|worker| {
-        let (own, mut canvas) =
-            (rayon::current_thread_index().unwrap_or(0), Canvas { rows: ArrayVec::new() });
+        let (own, mut canvas) = (
+            rayon::current_thread_index().unwrap_or(0),
+            Canvas { rows: array::from_fn(|_| Default::default()), height: 0 },
+        );
         for region in regions.iter().cycle().skip(own).take(regions.len()) {
             while let Some((index, kept)) =
                 region.lock().ok().and_then(|mut region| region.next_tile(&mut canvas))
@@ -69,8 +73,10 @@ impl<'a, T> Region<'a, T> {
             self.remainders = self.rows_below.by_ref().take(TILE_SIDE).collect();
         }
         let width = self.remainders.first()?.len().min(TILE_SIDE);
-        canvas.rows.clear();
-        canvas.rows.extend(self.remainders.iter_mut().filter_map(|row| row.split_off_mut(..width)));
+        canvas.height = self.remainders.len();
+        for (row, remainder) in canvas.rows.iter_mut().zip(&mut self.remainders) {
+            (*row, *remainder) = mem::take(remainder).split_at_mut(width);
+        }
         self.kept.next()
     }
 }
@@ -79,19 +85,19 @@ impl Canvas<'_> {
     /// Its rows lie far apart, so the processor does not foresee them.
     #[inline(always)]
     pub fn prefetch(&self) {
-        self.rows.iter().for_each(|row| prefetch(row.as_ptr().cast::<[u32; TILE_SIDE]>()));
+        self.rows[..self.height].iter().for_each(|row| prefetch(row.as_ptr().cast::<[u32; TILE_SIDE]>()));
     }
 
     #[inline(always)]
     pub fn fill<S: Simd>(&mut self, simd: S, pixel: u32) {
-        for row in &mut self.rows {
+        for row in &mut self.rows[..self.height] {
             write(row, [Words::splat(simd, pixel); _]);
         }
     }
 
     #[inline(always)]
     pub fn copy<S: Simd>(&mut self, simd: S, pixels: &TilePixels) {
-        for (y, row) in self.rows.iter_mut().enumerate() {
+        for (y, row) in self.rows[..self.height].iter_mut().enumerate() {
             write(row, pixels.row(simd, y));
         }
     }

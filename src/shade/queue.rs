@@ -3,24 +3,18 @@
 //! From a coordinate to a lit texel is a long chain of steps that each wait for the last, and for
 //! memory. Taking many strips through each step in turn lets the processor overlap them.
 
-use std::ops::Range;
-
 use arrayvec::ArrayVec;
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 use super::{
     Attributes, Colours, Look,
-    sampler::{Lookup, Tap, TexelSums},
+    sampler::{Lookup, TexelSums},
 };
-use crate::{
-    geometry::{STRIPS, strip_of},
-    scene::Texture,
-};
+use crate::geometry::{STRIPS, strip_of};
 
 /// Enough strips to hide the wait for memory, and few enough to stay in the nearest cache.
 const SLOTS: usize = 24;
-const MOST_TAPS: usize = 3 * SLOTS;
 
 /// Those pixels of a slot that have one look.
 #[derive(Clone, Copy)]
@@ -30,8 +24,6 @@ pub(crate) struct Fragment<'a> {
     pub lanes: u16,
     /// The strip of the tile that it is to be painted on.
     pub strip: u8,
-    /// Those of its texture that it takes from: the first, and one past the last.
-    levels: [u8; 2],
 }
 
 /// Slots of attributes, and the fragments that are to be shaded from them.
@@ -66,7 +58,7 @@ impl<'a, S: Simd> ShadingQueue<'a, S> {
     #[inline(always)]
     pub fn push(&mut self, samples: u64, look: &'a Look<'a>, block: usize) {
         let mut count = self.fragments.len();
-        let blank = Fragment { look, slot: 0, lanes: 0, strip: 0, levels: [0; 2] };
+        let blank = Fragment { look, slot: 0, lanes: 0, strip: 0 };
         self.fragments.extend([blank; STRIPS]);
         for strip in 0..STRIPS {
             let (slot, lanes) = ((self.slots_used - STRIPS + strip) as u8, strip_of(samples, strip));
@@ -89,32 +81,24 @@ impl<'a, S: Simd> ShadingQueue<'a, S> {
 
     /// Filters the fragments' textures, after which they can be asked for their colours.
     #[simd]
-    pub fn filter_textures(&mut self, simd: S) {
-        self.texels[..self.slots_used].fill(TexelSums::zero(simd));
-        for Fragment { look, slot, lanes, levels, .. } in &mut self.fragments {
-            let Some(texture) = look.texture else { continue };
-            let Range { start, end } = self.attributes[usize::from(*slot)].texture.levels(texture, *lanes);
-            *levels = [start, end];
-        }
-        let mut taps = ArrayVec::<Tap<'a, S>, MOST_TAPS>::new();
-        let mut fragments = self.fragments.iter();
-        while fragments.len() > 0 {
-            while taps.remaining_capacity() >= Texture::MOST_LEVELS
-                && let Some(&Fragment { look, slot, lanes, levels: [start, end], .. }) = fragments.next()
-            {
+    pub fn filter_textures(&mut self, _simd: S) {
+        let mut lookups = ArrayVec::<_, SLOTS>::new();
+        for fragments in self.fragments.chunks(SLOTS) {
+            lookups.clear();
+            for &Fragment { look, slot, lanes, .. } in fragments {
                 let Some(texture) = look.texture else { continue };
-                let lookup = Lookup::new(texture, &self.attributes[usize::from(slot)].texture, lanes);
-                for level in start..end {
-                    taps.push(lookup.tap(level, slot.into()));
-                }
+                lookups.push((
+                    Lookup::new(texture, &self.attributes[usize::from(slot)].texture, lanes),
+                    slot,
+                    lanes,
+                ));
             }
-            for tap in &taps {
-                tap.quads.prefetch();
+            for (lookup, ..) in &lookups {
+                lookup.prefetch();
             }
-            for tap in &taps {
-                tap.add_to(&mut self.texels[tap.slot]);
+            for &(ref lookup, slot, lanes) in &lookups {
+                self.texels[usize::from(slot)].overwrite(lanes, lookup.sums());
             }
-            taps.clear();
         }
     }
 

@@ -1,20 +1,19 @@
 //! Trilinear filtering, sixteen samples at a time.
 //!
-//! A pixel takes from each mip level by how close that is to its own level of detail. So a strip is a
-//! sum of [`Tap`]s, one for each level that any of its pixels needs: usually one or two.
-
-use std::ops::Range;
+//! A pixel takes from the two mip levels on either side of its own level of detail. So a strip is the
+//! sum of two [`Tap`]s, or just one where the texture is magnified.
 
 use fearless_simd::{prelude::*, u16x32};
 
 use super::Colours;
 use crate::{
-    scene::{Clearance, MipLevel, Quads, Texture, Wrap},
+    scene::{Clearance, Level, Pyramid, Quads, Texture, Wrap},
     simd::{Floats, Ints, Vectors, Words, bits, mask},
 };
 
-const WEIGHT_BITS: u32 = MipLevel::PART_BITS;
-const WHOLE: i32 = 1 << WEIGHT_BITS;
+/// Weights are whole numbers out of 2 to this power, so that a channel's sum fits 16 bits.
+const WEIGHT_BITS: u32 = 8;
+const WHOLE: u32 = 1 << WEIGHT_BITS;
 
 /// Where sixteen pixels fall on a texture.
 #[derive(Clone, Copy)]
@@ -25,24 +24,19 @@ pub(crate) struct Footprints<S: Simd> {
     pub step_squared: Floats<S>,
 }
 
-/// What one strip's taps have in common.
+/// Which texels one strip needs, and their weights.
 pub(super) struct Lookup<'a, S: Simd> {
-    levels: &'a [MipLevel],
-    /// From 0 to 1.
-    u: Floats<S>,
-    v: Floats<S>,
-    /// The level of detail, in weights. In lanes that are not wanted it is far from every level.
-    detail: Ints<S>,
+    finer: Tap<'a, S>,
+    coarser: Tap<'a, S>,
+    is_magnified: bool,
 }
 
-/// Sixteen bilinear samples of one level.
-pub(super) struct Tap<'a, S: Simd> {
-    pub quads: Quads<'a, S>,
+/// Sixteen bilinear samples.
+struct Tap<'a, S: Simd> {
+    quads: Quads<'a, S>,
     /// From the low end: a byte of how far right the sample lies in its quad, a byte of how far up,
     /// and the level's weight.
-    shares: Ints<S>,
-    /// Which sums it is for.
-    pub slot: usize,
+    shares: Words<S>,
 }
 
 /// Weighted sums of texels, with 16 bits a channel: blue and red, then green and alpha. The first
@@ -50,43 +44,40 @@ pub(super) struct Tap<'a, S: Simd> {
 #[derive(Clone, Copy)]
 pub(super) struct TexelSums<S: Simd>([u16x32<S>; 2]);
 
-impl<S: Simd> Footprints<S> {
-    /// The levels that any of `lanes` takes from.
-    #[inline(always)]
-    pub(super) fn levels(&self, texture: &Texture, lanes: u16) -> Range<u8> {
-        let (detail, simd) = (self.detail(texture), self.u.simd);
-        let finest = mask(simd, lanes).select(detail, Ints::splat(simd, i32::MAX)).reduce_min();
-        let coarsest = mask(simd, lanes).select(detail, Ints::splat(simd, 0)).reduce_max();
-        (finest >> WEIGHT_BITS) as u8..((coarsest + 2 * WHOLE - 1) >> WEIGHT_BITS) as u8
-    }
-
-    #[inline(always)]
-    fn detail(&self, texture: &Texture) -> Ints<S> {
-        // A float's bits are close to its logarithm, here halved to undo the square.
-        let bits = self.step_squared.bitcast::<Ints<S>>().max(1f32.to_bits() as i32);
-        let detail = (bits - 1f32.to_bits() as i32) >> (f32::MANTISSA_DIGITS - WEIGHT_BITS);
-        detail.min((texture.levels().len() as i32 - 1) * WHOLE)
-    }
-}
-
 impl<'a, S: Simd> Lookup<'a, S> {
+    /// Only `lanes` are sure to come out right.
     #[inline(always)]
     pub fn new(texture: &'a Texture, at: &Footprints<S>, lanes: u16) -> Self {
-        let ([u, v], simd) = (wrapped([at.u, at.v], texture), at.u.simd);
-        let detail = mask(simd, lanes).select(at.detail(texture), Ints::splat(simd, -WHOLE));
-        Self { levels: texture.levels(), u, v, detail }
+        // A float's bits are close to its logarithm, here halved to undo the square.
+        let (pyramid, one) = (texture.pyramid(), 1f32.to_bits() as i32);
+        let logarithm: Words<S> = (at.step_squared.bitcast::<Ints<S>>().max(one) - one).bitcast();
+        let detail = (logarithm >> (f32::MANTISSA_DIGITS - WEIGHT_BITS)).min(pyramid.top() * WHOLE);
+        let (level, beyond) = (pyramid.levels(detail >> WEIGHT_BITS), detail & (WHOLE - 1));
+        let [u, v] = wrapped([at.u, at.v], texture);
+        let uv = [u * WHOLE as f32, v * WHOLE as f32];
+        Self {
+            finer: Tap::new(pyramid, &level, uv, Words::splat(u.simd, WHOLE) - beyond),
+            coarser: Tap::new(pyramid, &level.next(), uv, beyond),
+            is_magnified: lanes & bits(beyond.simd_ne(0)) == 0,
+        }
     }
 
     #[inline(always)]
-    pub fn tap(&self, number: u8, slot: usize) -> Tap<'a, S> {
-        let level = &self.levels[usize::from(number)];
-        // The border puts the first texel's centre one texel in, which is half a texel more than it was.
-        let (size, half) = (level.extent, (WHOLE / 2) as f32);
-        let (x, y): (Ints<S>, Ints<S>) =
-            ((self.u * size.x + half).to_int(), (self.v * size.y + half).to_int());
-        let quads = level.quads(((y >> WEIGHT_BITS) * level.stride() as i32 + (x >> WEIGHT_BITS)).bitcast());
-        let weight = (-(self.detail - i32::from(number) * WHOLE).abs() + WHOLE).max(0);
-        Tap { quads, shares: x & 0xff | (y << 8) & 0xff00 | weight << 16, slot }
+    pub fn prefetch(&self) {
+        self.finer.quads.prefetch();
+        if !self.is_magnified {
+            self.coarser.quads.prefetch();
+        }
+    }
+
+    #[inline(always)]
+    pub fn sums(&self) -> TexelSums<S> {
+        let mut sums = TexelSums::zero(self.finer.shares.simd);
+        self.finer.add_to(&mut sums);
+        if !self.is_magnified {
+            self.coarser.add_to(&mut sums);
+        }
+        sums
     }
 }
 
@@ -128,9 +119,17 @@ fn folded<S: Simd>(coordinate: Floats<S>, wrap: Wrap) -> Floats<S> {
     }
 }
 
-impl<S: Simd> Tap<'_, S> {
+impl<'a, S: Simd> Tap<'a, S> {
+    /// `u` and `v` run from 0 to a whole weight.
     #[inline(always)]
-    pub fn add_to(&self, sums: &mut TexelSums<S>) {
+    fn new(pyramid: &'a Pyramid, level: &Level<Words<S>>, [u, v]: [Floats<S>; 2], weight: Words<S>) -> Self {
+        let (x, y) = (in_weights(u, level.width), in_weights(v, level.height));
+        let quads = pyramid.quads(level, [x >> WEIGHT_BITS, y >> WEIGHT_BITS]);
+        Self { quads, shares: x & 0xff | (y << 8) & 0xff00 | weight << 16 }
+    }
+
+    #[inline(always)]
+    fn add_to(&self, sums: &mut TexelSums<S>) {
         let quad = self.quads.fetch();
         let (place, weight) = (in_both_halves(self.shares), in_both_halves(self.shares >> 16));
         let (rightness, top) = (place & 0xff, share(weight, place >> 8));
@@ -144,9 +143,16 @@ impl<S: Simd> Tap<'_, S> {
     }
 }
 
+/// How far a coordinate lies from the centre of the border's texel.
+#[inline(always)]
+fn in_weights<S: Simd>(coordinate: Floats<S>, texels: Words<S>) -> Words<S> {
+    let texels = texels.bitcast::<Ints<S>>().to_float::<Floats<S>>();
+    (coordinate * texels + (WHOLE / 2) as f32).to_int::<Ints<S>>().bitcast()
+}
+
 /// The low 16 bits of each lane, twice.
 #[inline(always)]
-fn in_both_halves<S: Simd>(value: Ints<S>) -> u16x32<S> {
+fn in_both_halves<S: Simd>(value: Words<S>) -> u16x32<S> {
     (value & 0xffff | value << 16).bitcast()
 }
 
@@ -159,6 +165,14 @@ impl<S: Simd> TexelSums<S> {
     #[inline(always)]
     pub fn zero(simd: S) -> Self {
         Self([u16x32::splat(simd, 0); 2])
+    }
+
+    /// Takes `other`'s in some lanes.
+    #[inline(always)]
+    pub fn overwrite(&mut self, lanes: u16, other: Self) {
+        for (own, other) in self.0.iter_mut().zip(other.0) {
+            *own = mask(other.simd, lanes).select(other.bitcast::<Words<S>>(), own.bitcast()).bitcast();
+        }
     }
 
     /// Whether all of `lanes` are wholly clear.

@@ -115,11 +115,7 @@ impl Finish<'_> {
     fn mean_texel<S: Simd>(&self, simd: S, texture: &Texture, places: &Places, area: f64) -> Vec4 {
         let mut footprints = self.attributes(simd, places).texture;
         footprints.step_squared *= (area / CLUSTER_SIZE as f64) as f32;
-        let (lookup, mut sums) = (Lookup::new(texture, &footprints, u16::MAX), TexelSums::zero(simd));
-        for level in footprints.levels(texture, u16::MAX) {
-            lookup.tap(level, 0).add_to(&mut sums);
-        }
-        self.look.mean_texel(&sums)
+        self.look.mean_texel(&Lookup::new(texture, &footprints, u16::MAX).sums())
     }
 
     #[inline(always)]

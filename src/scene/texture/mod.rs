@@ -4,13 +4,13 @@
 //! texels.
 
 mod clearance;
-mod level;
+mod pyramid;
 
 use glam::{UVec2, Vec4};
 use image::{Rgba, RgbaImage};
 
 pub(crate) use clearance::Clearance;
-pub(crate) use level::{MipLevel, Quads};
+pub(crate) use pyramid::{Level, Pyramid, Quads};
 
 /// What lies beyond a texture's edge.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -27,7 +27,7 @@ pub enum Wrap {
 /// An image with its mip levels. Coordinates run from (0, 0) at the bottom left to (1, 1).
 #[derive(Debug)]
 pub struct Texture {
-    levels: Vec<MipLevel>,
+    pyramid: Pyramid,
     wrap: [Wrap; 2],
     is_opaque: bool,
     clearance: Option<Clearance>,
@@ -36,7 +36,6 @@ pub struct Texture {
 impl Texture {
     /// The longest side, in texels. Filtering counts 256ths of a texel in `f32`.
     pub const MAX_SIDE: u32 = 1 << 15;
-    pub(crate) const MOST_LEVELS: usize = Self::MAX_SIDE.ilog2() as usize + 1;
 
     /// Builds the mip levels of `image`. `wrap` is for u, then v.
     ///
@@ -48,15 +47,14 @@ impl Texture {
             size.min_element() > 0 && size.max_element() <= Self::MAX_SIDE,
             "no texture can be {size} texels"
         );
-        let full = MipLevel::from_fn(size, wrap, |x, y| premultiply(image[(x, size.y - 1 - y)].0));
+        let pyramid = Pyramid::new(size, wrap, |x, y| premultiply(image[(x, size.y - 1 - y)].0));
         let is_opaque = image.pixels().all(|pixel| pixel[3] == u8::MAX);
-        let levels = std::iter::successors(Some(full), |level| level.halved(wrap)).collect();
-        Self { levels, wrap, is_opaque, clearance: if is_opaque { None } else { Clearance::new(image) } }
+        Self { pyramid, wrap, is_opaque, clearance: if is_opaque { None } else { Clearance::new(image) } }
     }
 
     /// Width and height in texels.
     pub fn size(&self) -> (u32, u32) {
-        self.levels[0].size.into()
+        self.pyramid.size().into()
     }
 
     /// Whether every texel is opaque.
@@ -71,16 +69,16 @@ impl Texture {
 
     /// The full-size texels, premultiplied, top row first.
     pub fn to_image(&self) -> RgbaImage {
-        let (full, (width, height)) = (&self.levels[0], self.size());
+        let (width, height) = self.size();
         RgbaImage::from_fn(width, height, |x, y| {
-            let [blue, green, red, alpha] = full.texel(x, height - 1 - y).to_le_bytes();
+            let [blue, green, red, alpha] = self.pyramid.texel(x, height - 1 - y).to_le_bytes();
             Rgba([red, green, blue, alpha])
         })
     }
 
     /// The mean of all texels: premultiplied red, green, blue and alpha, from 0 to 1.
     pub fn average(&self) -> Vec4 {
-        let [blue, green, red, alpha] = self.levels[self.levels.len() - 1].texel(0, 0).to_le_bytes();
+        let [blue, green, red, alpha] = self.pyramid.apex().to_le_bytes();
         Vec4::from_array([red, green, blue, alpha].map(f32::from)) / 255.0
     }
 
@@ -89,9 +87,8 @@ impl Texture {
         self.clearance.as_ref()
     }
 
-    /// The levels, from full size down to one texel.
-    pub(crate) fn levels(&self) -> &[MipLevel] {
-        &self.levels
+    pub(crate) fn pyramid(&self) -> &Pyramid {
+        &self.pyramid
     }
 }
 
