@@ -1,21 +1,16 @@
 //! Shades translucent pieces and blends them, back to front.
 
-use std::iter;
-
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use super::{TilePixels, palette::Palette};
+use super::{TilePixels, layer::queue_layer, palette::Palette};
 use crate::{
     geometry::{CELLS, STRIPS},
     overlap::{Block, Piece},
     scene::Lanes,
-    shade::{Attributes, Coat, Colours, Samples, ShadingQueue},
+    shade::{Colours, Samples, ShadingQueue},
     simd::{four, mask},
 };
-
-/// A tile's translucent pieces, each after the number of its block.
-pub(super) type Glazes = Vec<(usize, Piece)>;
 
 /// The block that is being blended into. It stays in floats, so that rounding does not add up.
 struct WetBlock<S: Simd> {
@@ -27,41 +22,54 @@ struct WetBlock<S: Simd> {
 pub(super) fn blend_glass<'a, S: Simd>(
     simd: S,
     palette: &'a Palette<'_>,
-    (blocks, glazes): (&[Block; CELLS], &mut Glazes),
+    (blocks, glazes): (&[Block; CELLS], &mut Vec<Piece>),
     queue: &mut ShadingQueue<'a, S>,
     pixels: &mut TilePixels,
 ) {
-    list_glazes(simd, palette, blocks, glazes);
-    let Some(&(first, _)) = glazes.first() else { return };
+    let Some(first) = blocks.iter().position(|block| !block.glass().is_empty()) else { return };
     let mut wet = WetBlock::new(simd, pixels, first);
-    for &(block, ref piece) in &*glazes {
-        let look = palette.look(palette.look_of(piece));
-        let coat = iter::once(Coat { samples: u64::MAX, ..palette.coat(piece) });
-        Attributes::paint(queue.take_block(), look.needs, &Samples::of_block(simd, block), coat);
-        queue.push(piece.mask, look, block);
-        if queue.is_full() {
-            wet.blend(simd, queue, palette.needs.texture, pixels);
+    for (index, block) in blocks.iter().enumerate().filter(|(_, block)| !block.glass().is_empty()) {
+        list_glazes(palette, block, &Samples::of_block(simd, index), glazes);
+        let mut left = &glazes[..];
+        while let Some(layer) = left.split_off(..side_by_side(left)).filter(|layer| !layer.is_empty()) {
+            queue_layer(simd, palette, (index, layer.iter()), queue);
+            if queue.is_full() {
+                wet.blend(simd, queue, palette.needs.texture, pixels);
+            }
         }
     }
     wet.blend(simd, queue, palette.needs.texture, pixels);
     wet.dry(pixels);
 }
 
-/// Lists the pieces of each block, back to front, without what falls on clear parts of their textures.
+/// Lists a block's pieces back to front, without what falls on clear parts of their textures.
 #[inline(always)]
-fn list_glazes<S: Simd>(simd: S, palette: &Palette<'_>, blocks: &[Block; CELLS], glazes: &mut Glazes) {
+fn list_glazes<S: Simd>(palette: &Palette<'_>, block: &Block, at: &Samples<S>, glazes: &mut Vec<Piece>) {
     glazes.clear();
-    for (index, block) in blocks.iter().enumerate() {
-        for piece in block.glass().iter().rev() {
-            let mask = match palette.look(palette.look_of(piece)).texture {
-                Some(texture) => palette.coat(piece).without_clear(texture, &Samples::of_block(simd, index)),
-                None => piece.mask,
-            };
-            // Which are clear cannot be predicted, so this does not branch on it.
-            glazes.push((index, Piece { mask, ..*piece }));
-            glazes.truncate(glazes.len() - usize::from(mask == 0));
-        }
+    for piece in block.glass().iter().rev() {
+        let mask = match palette.look(palette.look_of(piece)).texture {
+            Some(texture) => palette.coat(piece).without_clear(texture, at),
+            None => piece.mask,
+        };
+        // Which are clear cannot be predicted, so this does not branch on it.
+        glazes.push(Piece { mask, ..*piece });
+        glazes.truncate(glazes.len() - usize::from(mask == 0));
     }
+}
+
+/// How many of the first pieces do not overlap. Neighbours in one surface come together, and then
+/// cost as little to shade as one piece.
+#[inline(always)]
+fn side_by_side(pieces: &[Piece]) -> usize {
+    let mut covered = 0;
+    pieces
+        .iter()
+        .take_while(|piece| {
+            let before = covered;
+            covered |= piece.mask;
+            before & piece.mask == 0
+        })
+        .count()
 }
 
 impl<S: Simd> WetBlock<S> {

@@ -9,6 +9,7 @@ mod easel;
 mod explain;
 mod framebuffer;
 mod glass;
+mod layer;
 mod opaque;
 mod painter;
 mod palette;

@@ -3,16 +3,15 @@
 //! They overwrite each other with attributes rather than colours, so each pixel is lit and textured
 //! once, however often it is painted.
 
-use arrayvec::ArrayVec;
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use super::{TilePixels, palette::Palette};
+use super::{TilePixels, layer::queue_layer, palette::Palette};
 use crate::{
     geometry::CELLS,
     overlap::Block,
     scene::Lanes,
-    shade::{Attributes, Colours, Samples, ShadingQueue},
+    shade::{Colours, ShadingQueue},
     simd::mask,
 };
 
@@ -24,42 +23,13 @@ pub(super) fn paint_opaque<'a, S: Simd>(
     queue: &mut ShadingQueue<'a, S>,
     pixels: &mut TilePixels,
 ) {
-    let mut looks = ArrayVec::new();
     for (index, block) in blocks.iter().enumerate().filter(|(_, block)| block.covered() != 0) {
-        let coats = block.opaque().iter().rev().map(
-            #[inline(always)]
-            |piece| palette.coat(piece),
-        );
-        Attributes::paint(queue.take_block(), palette.needs, &Samples::of_block(simd, index), coats);
-        if let Some(look) = palette.only_look() {
-            queue.push(block.covered(), look, index);
-        } else {
-            paint_looks(palette, block, &mut looks);
-            for &(look, samples) in &looks {
-                queue.push(samples, palette.look(look), index);
-            }
-        }
+        queue_layer(simd, palette, (index, block.opaque().iter().rev()), queue);
         if queue.is_full() {
             overwrite(simd, queue, palette.needs.texture, pixels);
         }
     }
     overwrite(simd, queue, palette.needs.texture, pixels);
-}
-
-/// Lists a block's looks, each with the samples that it is left with.
-#[inline(always)]
-fn paint_looks(palette: &Palette<'_>, block: &Block, looks: &mut ArrayVec<(u32, u64), CELLS>) {
-    looks.clear();
-    for piece in block.opaque().iter().rev() {
-        let (look, mut is_new) = (palette.look_of(piece), true);
-        for (known, samples) in looks.iter_mut() {
-            *samples = if *known == look { *samples | piece.mask } else { *samples & !piece.mask };
-            is_new &= *known != look;
-        }
-        if is_new {
-            looks.push((look, piece.mask));
-        }
-    }
 }
 
 #[simd]

@@ -8,13 +8,13 @@ use fearless_simd_macros::simd;
 use super::{
     Background, Explain, TilePixels,
     canvas::Canvas,
-    glass::{Glazes, blend_glass},
+    glass::blend_glass,
     opaque::paint_opaque,
     palette::{Looks, Pots},
 };
 use crate::{
     geometry::{CELLS, Frame, Packs, Tile},
-    overlap::Block,
+    overlap::{Block, Piece},
     shade::{Shade, ShadingQueue},
 };
 
@@ -32,7 +32,7 @@ pub(crate) struct Style {
 #[derive(Debug, Default)]
 pub(crate) struct Painter {
     pots: Pots,
-    glazes: Glazes,
+    glazes: Vec<Piece>,
     pixels: Box<TilePixels>,
 }
 

@@ -15,8 +15,8 @@ use glam::UVec2;
 use super::Wrap;
 use crate::simd::{Words, four, prefetch};
 
-/// With fewer places than this, a texture stays in the cache without being asked for.
-const CACHED_PLACES: usize = 1 << 15;
+/// The small levels, up to this place, stay in the cache without being asked for.
+const CACHED_PLACES: u32 = 1 << 15;
 
 pub(crate) struct Pyramid {
     full: Level<u32>,
@@ -185,7 +185,7 @@ impl<S: Simd> Quads<'_, S> {
     /// Asks for the texels ahead of time. Neighbours mostly share a cache line, so some lanes will do.
     #[inline(always)]
     pub fn prefetch(&self) {
-        if self.pairs.len() > CACHED_PLACES {
+        if self.places.as_array()[0] > CACHED_PLACES {
             for lane in [0, 3, 7, 8, 12, 15] {
                 prefetch(self.pairs.as_ptr().wrapping_add(self.places.as_array()[lane] as usize));
             }
