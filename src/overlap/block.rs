@@ -198,6 +198,10 @@ impl Block {
     #[inline(always)]
     fn insert_glass(&mut self, place: usize, piece: Piece) {
         let before = place.checked_sub(1).map_or(f32::INFINITY, |last| self.glass_farthest[last]);
+        if place == self.glass.len() {
+            self.glass.push(piece);
+            return self.glass_farthest.push(select_unpredictable(piece.far < before, piece.far, before));
+        }
         self.glass.insert(place, piece);
         self.glass_farthest.insert(place, before);
         self.glass_farthest[place..].iter_mut().for_each(|farthest| {

@@ -28,11 +28,18 @@ pub(super) fn blend_glass<'a, S: Simd>(
 ) {
     let Some(first) = blocks.iter().position(|block| !block.glass().is_empty()) else { return };
     let mut wet = WetBlock::new(simd, pixels, first);
-    for (index, block) in blocks.iter().enumerate().filter(|(_, block)| !block.glass().is_empty()) {
-        list_glazes(palette, block, &Samples::of_block(simd, index), glazes);
-        let mut left = &glazes[..];
-        while let Some(layer) = left.split_off(..side_by_side(left)).filter(|layer| !layer.is_empty()) {
-            queue_layer(simd, palette, (index, layer.iter()), queue);
+    // Apart from the loop below, no branch has to wait for these.
+    let mut ends = [0; CELLS + 1];
+    glazes.clear();
+    for (index, block) in blocks.iter().enumerate() {
+        add_glazes(palette, block, &Samples::of_block(simd, index), glazes);
+        ends[index + 1] = glazes.len();
+    }
+    for (index, &[start, end]) in ends.array_windows().enumerate() {
+        let mut left = &glazes[start..end];
+        while !left.is_empty() {
+            let (layer, covered) = take_layer(&mut left);
+            queue_layer(simd, palette, (index, layer, covered), queue);
             if queue.is_full() {
                 wet.blend(simd, queue, palette.needs.texture, pixels);
             }
@@ -42,11 +49,10 @@ pub(super) fn blend_glass<'a, S: Simd>(
     wet.dry(pixels);
 }
 
-/// Lists a block's pieces back to front, without what falls on clear parts of their textures.
+/// Lists a block's pieces, without what falls on clear parts of their textures.
 #[inline(always)]
-fn list_glazes<S: Simd>(palette: &Palette<'_>, block: &Block, at: &Samples<S>, glazes: &mut Vec<Piece>) {
-    glazes.clear();
-    for piece in block.glass().iter().rev() {
+fn add_glazes<S: Simd>(palette: &Palette<'_>, block: &Block, at: &Samples<S>, glazes: &mut Vec<Piece>) {
+    for piece in block.glass() {
         let mask = match palette.look(palette.look_of(piece)).texture {
             Some(texture) => palette.coat(piece).without_clear(texture, at),
             None => piece.mask,
@@ -57,19 +63,17 @@ fn list_glazes<S: Simd>(palette: &Palette<'_>, block: &Block, at: &Samples<S>, g
     }
 }
 
-/// How many of the first pieces do not overlap. Neighbours in one surface come together, and then
-/// cost as little to shade as one piece.
+/// Takes the farthest pieces for as long as none overlap, and gives their samples. Neighbours in one
+/// surface come together, and then cost as little to shade as one piece.
 #[inline(always)]
-fn side_by_side(pieces: &[Piece]) -> usize {
-    let mut covered = 0;
-    pieces
-        .iter()
-        .take_while(|piece| {
-            let before = covered;
-            covered |= piece.mask;
-            before & piece.mask == 0
-        })
-        .count()
+fn take_layer<'a>(pieces: &mut &'a [Piece]) -> (&'a [Piece], u64) {
+    let (all, mut covered) = (*pieces, 0);
+    while let [nearer @ .., farthest] = pieces
+        && farthest.mask & covered == 0
+    {
+        (*pieces, covered) = (nearer, covered | farthest.mask);
+    }
+    (&all[pieces.len()..], covered)
 }
 
 impl<S: Simd> WetBlock<S> {

@@ -10,31 +10,25 @@ use crate::{
     shade::{Attributes, Samples, ShadingQueue},
 };
 
-/// Queues what is left of `pieces`, which come back to front and each show in a sample at least.
+/// Queues what is left of `pieces`, which are nearest first and each show in one of the `covered` samples.
 #[inline(always)]
-pub(super) fn queue_layer<'a, 'p, S: Simd>(
+pub(super) fn queue_layer<'a, S: Simd>(
     simd: S,
     palette: &'a Palette<'_>,
-    (block, pieces): (usize, impl Iterator<Item = &'p Piece> + Clone),
+    (block, pieces, covered): (usize, &[Piece], u64),
     queue: &mut ShadingQueue<'a, S>,
 ) {
-    let coats = pieces.clone().map(
+    let coats = pieces.iter().rev().map(
         #[inline(always)]
         |piece| palette.coat(piece),
     );
     Attributes::paint(queue.take_block(), palette.needs, &Samples::of_block(simd, block), coats);
 
-    // Most layers have one look.
-    let (mut covered, mut any, mut all) = (0, 0, u32::MAX);
-    for piece in pieces.clone() {
-        let look = palette.look_of(piece);
-        (covered, any, all) = (covered | piece.mask, any | look, all & look);
-    }
-    if any == all {
-        return queue.push(covered, palette.look(all), block);
+    if let Some(look) = palette.only_look() {
+        return queue.push(covered, look, block);
     }
     let mut looks = ArrayVec::<(u32, u64), CELLS>::new();
-    for piece in pieces {
+    for piece in pieces.iter().rev() {
         let (look, mut is_new) = (palette.look_of(piece), true);
         for (known, samples) in &mut looks {
             *samples = if *known == look { *samples | piece.mask } else { *samples & !piece.mask };

@@ -24,7 +24,7 @@ pub(super) fn paint_opaque<'a, S: Simd>(
     pixels: &mut TilePixels,
 ) {
     for (index, block) in blocks.iter().enumerate().filter(|(_, block)| block.covered() != 0) {
-        queue_layer(simd, palette, (index, block.opaque().iter().rev()), queue);
+        queue_layer(simd, palette, (index, block.opaque(), block.covered()), queue);
         if queue.is_full() {
             overwrite(simd, queue, palette.needs.texture, pixels);
         }

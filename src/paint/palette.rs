@@ -103,6 +103,11 @@ impl Palette<'_> {
     }
 
     #[inline(always)]
+    pub fn only_look(&self) -> Option<&Look<'_>> {
+        if let [(look, ..)] = self.looks { Some(look) } else { None }
+    }
+
+    #[inline(always)]
     pub fn look(&self, number: u32) -> &Look<'_> {
         &self.looks[number as usize].0
     }

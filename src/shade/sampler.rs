@@ -27,8 +27,7 @@ pub(crate) struct Footprints<S: Simd> {
 /// Which texels one strip needs, and their weights.
 pub(super) struct Lookup<'a, S: Simd> {
     finer: Tap<'a, S>,
-    coarser: Tap<'a, S>,
-    is_magnified: bool,
+    coarser: Option<Tap<'a, S>>,
 }
 
 /// Sixteen bilinear samples.
@@ -53,20 +52,20 @@ impl<'a, S: Simd> Lookup<'a, S> {
         let logarithm: Words<S> = (at.step_squared.bitcast::<Ints<S>>().max(one) - one).bitcast();
         let detail = (logarithm >> (f32::MANTISSA_DIGITS - WEIGHT_BITS)).min(pyramid.top() * WHOLE);
         let (level, beyond) = (pyramid.levels(detail >> WEIGHT_BITS), detail & (WHOLE - 1));
+        let is_magnified = lanes & bits(logarithm.simd_ne(0)) == 0;
         let [u, v] = wrapped([at.u, at.v], texture);
         let uv = [u * WHOLE as f32, v * WHOLE as f32];
         Self {
             finer: Tap::new(pyramid, &level, uv, Words::splat(u.simd, WHOLE) - beyond),
-            coarser: Tap::new(pyramid, &level.next(), uv, beyond),
-            is_magnified: lanes & bits(beyond.simd_ne(0)) == 0,
+            coarser: if is_magnified { None } else { Some(Tap::new(pyramid, &level.next(), uv, beyond)) },
         }
     }
 
     #[inline(always)]
     pub fn prefetch(&self) {
         self.finer.quads.prefetch();
-        if !self.is_magnified {
-            self.coarser.quads.prefetch();
+        if let Some(coarser) = &self.coarser {
+            coarser.quads.prefetch();
         }
     }
 
@@ -74,8 +73,8 @@ impl<'a, S: Simd> Lookup<'a, S> {
     pub fn sums(&self) -> TexelSums<S> {
         let mut sums = TexelSums::zero(self.finer.shares.simd);
         self.finer.add_to(&mut sums);
-        if !self.is_magnified {
-            self.coarser.add_to(&mut sums);
+        if let Some(coarser) = &self.coarser {
+            coarser.add_to(&mut sums);
         }
         sums
     }
