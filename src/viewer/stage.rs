@@ -1,6 +1,8 @@
 //! Sets the scene for a view, changing only what differs from the last, and draws it.
 
-use impasto::{FrameStats, Framebuffer, RenderError, Renderer, Scene, Subject, glam::DVec2};
+use std::mem;
+
+use impasto::{FrameStats, Framebuffer, Method, RenderError, Renderer, Scene, Subject, glam::DVec2};
 
 use super::{
     controls::View,
@@ -14,6 +16,8 @@ use super::{
 pub struct Stage {
     subject: Subject,
     renderer: Renderer,
+    /// What the renderer last drew by.
+    method: Method,
     pose: Option<Pose>,
     /// The subject's scene as it is posed, with guides.
     dressed: Option<(Guides, Scene)>,
@@ -25,6 +29,7 @@ impl Stage {
         Self {
             subject,
             renderer: Renderer::default(),
+            method: Method::default(),
             pose: None,
             dressed: None,
             wireframes: Wireframes::default(),
@@ -42,6 +47,10 @@ impl Stage {
         is_wanted: &mut dyn FnMut() -> bool,
     ) -> Result<FrameStats, RenderError> {
         self.arrange(view);
+        // A method's tree and lists can take a gigabyte.
+        if mem::replace(&mut self.method, view.settings.method) != self.method {
+            self.renderer = Renderer::default();
+        }
         let scene = self.dressed.as_ref().map_or(self.subject.scene(), |(_, scene)| scene);
         self.renderer.render_while(scene, &view.camera, &view.settings, picture, is_wanted)
     }

@@ -87,6 +87,24 @@ fn texture_alpha_blends_or_cuts_out_and_clear_texels_lend_no_colour() {
 }
 
 #[test]
+fn skipping_the_clear_parts_of_a_cut_out_changes_nothing() {
+    for seed in 0..40 {
+        let rng = &mut fastrand::Rng::with_seed(seed);
+        let (side, wrap) = (rng.u32(40..300), [Wrap::Repeat, Wrap::Clamp, Wrap::Mirror][seed as usize % 3]);
+        let side = if seed % 2 == 0 { side.next_power_of_two() } else { side };
+        let dots = [(); 3].map(|()| (rng.u32(..side), rng.u32(..side)));
+        let (lean, repeats) = (rng.f32() * 3.0, rng.f32() * 3.0);
+        // An alpha of 1 is premultiplied to black, but leaves nothing clear.
+        let [sparse, whole] = [0, 1].map(|least_alpha| {
+            let is_dot = |x: u32, y: u32| dots.iter().any(|dot| x.abs_diff(dot.0) + y.abs_diff(dot.1) < 9);
+            let texel = |x, y| if is_dot(x, y) { [255; 4] } else { [0, 0, 0, least_alpha] };
+            unlit(square(lean, repeats, textured(side, wrap, texel)))
+        });
+        assert!(sparse == whole, "seed {seed}");
+    }
+}
+
+#[test]
 fn both_sides_of_a_face_are_lit_alike_and_by_their_slope() {
     let grey = |data: MeshData, shade| {
         at(&render(&Mesh::new(data).into(), &head_on(), &on_black(shade), size()), 69, 50)[0]
