@@ -4,7 +4,7 @@
 //! are sorted apart and merged in. When only a few keys have changed, their items are treated the same
 //! way, however far they went. A list that would cost more than the budget is left to radix.
 
-use fearless_simd::{prelude::*, u64x8};
+use fearless_simd::prelude::*;
 
 use super::{
     Memory, Sorter, Table,
@@ -95,7 +95,7 @@ fn merge<S: Simd>(simd: S, mut stayed: &[Item], entrants: &[Item], order: &mut [
         let (passed, is_placed) = match stayed.first_chunk::<STRIDE>() {
             Some(next) => {
                 item::unpack(next, &mut order[done..done + STRIDE]);
-                let passed = u64x8::from_fn(simd, |lane| next[lane].0).simd_lt(entrant.0).to_bitmask();
+                let passed = item::load(simd, next).simd_lt(entrant.0).to_bitmask();
                 let passed = passed.count_ones() as usize;
                 (passed, passed < STRIDE)
             }

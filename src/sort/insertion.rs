@@ -1,9 +1,9 @@
 //! Insertion sort within a budget: linear on a nearly sorted list, and quick to give up on any other.
 
-use fearless_simd::{prelude::*, u64x8};
+use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use super::item::Item;
+use super::item::{self, Item};
 
 /// The greatest items so far stay in registers, where a new one finds its place without a branch.
 /// Most moves are this short, and a mispredicted branch costs as much as sorting an item by radix.
@@ -58,9 +58,7 @@ pub(super) fn sort<S: Simd>(
     let mut effort = Effort::NONE;
     for start in (0..indices.len()).step_by(BLOCK) {
         let end = indices.len().min(start + BLOCK);
-        for (item, &index) in items[start..end].iter_mut().zip(&indices[start..end]) {
-            *item = Item::at(keys, index);
-        }
+        item::gather(keys, &indices[start..end], &mut items[start..end]);
         let allowed = budget.allowance(end, indices.len()).saturating_sub(effort.moves);
         effort = effort.and(extend_sparsely(simd, &mut items[..end], start.max(1), allowed));
         if !effort.finished {
@@ -75,8 +73,7 @@ pub(super) fn sort<S: Simd>(
 fn extend_sparsely<S: Simd>(simd: S, items: &mut [Item], sorted: usize, allowed: u64) -> Effort {
     let (mut next, mut moves, mut misplaced) = (sorted, 0, 0);
     while let Some(run) = items[next - 1..].first_chunk::<9>() {
-        let [before, after] = [0, 1].map(|offset| u64x8::from_fn(simd, |lane| run[lane + offset].0));
-        let descents = after.simd_lt(before).to_bitmask();
+        let descents = item::load(simd, &run[1..]).simd_lt(item::load(simd, run)).to_bitmask();
         if descents == 0 {
             next += 8;
             continue;

@@ -1,8 +1,11 @@
 //! What the sorts move about: a key and its index in the table, in one word.
 
+use fearless_simd::{prelude::*, u64x8};
+
 /// A key above its index. No two items of a list are equal, and comparing two settles ties by index,
 /// so any sort of items is a stable sort of keys.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(transparent)]
 pub(super) struct Item(pub u64);
 
 impl Item {
@@ -25,6 +28,20 @@ impl Item {
     #[inline(always)]
     pub fn index(self) -> u32 {
         self.0 as u32
+    }
+}
+
+/// The first eight items, as a vector.
+#[inline(always)]
+pub(super) fn load<S: Simd>(simd: S, items: &[Item]) -> u64x8<S> {
+    u64x8::from_slice(simd, bytemuck::cast_slice(&items[..8]))
+}
+
+/// Makes the items at `indices` of a table. Out of line, the loop keeps everything in registers.
+#[inline(never)]
+pub(super) fn gather(keys: &[u32], indices: &[u32], items: &mut [Item]) {
+    for (item, &index) in items.iter_mut().zip(indices) {
+        *item = Item::at(keys, index);
     }
 }
 

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use fearless_simd::{prelude::*, u64x8};
 
-use super::item::Item;
+use super::item::{self, Item};
 
 /// The longest list for which counting beats another radix pass.
 pub(super) const LONGEST: usize = 48;
@@ -36,7 +36,7 @@ pub(super) fn sort_buckets<S: Simd>(
 ) {
     for first in (0..items.len()).step_by(LANES) {
         let block = &items[first.min(items.len() - LANES)..][..LANES];
-        let lanes = u64x8::from_fn(simd, |lane| block[lane].0);
+        let lanes = item::load(simd, block);
         let start = bucket(block[0]).start.min(items.len() - NEIGHBOURS);
         let mut ranks = count_less(lanes, &items[start..][..NEIGHBOURS]) + start as u64;
         let end = bucket(block[LANES - 1]).end;
