@@ -106,11 +106,12 @@ impl Block {
         self.insert_opaque(place, Piece { mask, ..piece });
     }
 
-    /// Finds a translucent piece's place, or the places of its parts.
+    /// Finds a translucent piece's place, or the places of its parts, among the `reach` farthest.
     #[inline(always)]
     pub(super) fn settle_glass(
         &mut self,
         piece: Piece,
+        reach: usize,
         test: &mut impl PlaneSide,
         counts: &mut OverlapCounts,
     ) {
@@ -121,7 +122,7 @@ impl Block {
         let (mut place, mut settled, mut doubtful) = (self.glass.len(), 0, shown & self.glazed);
         let unmet = shown & !self.glazed;
         self.glazed |= shown;
-        for index in (0..self.glass.len()).rev() {
+        for index in (self.glass.len().saturating_sub(reach)..self.glass.len()).rev() {
             if doubtful == 0 || piece.near < self.glass_farthest[index] {
                 break;
             }

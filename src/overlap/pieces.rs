@@ -24,6 +24,9 @@ const MOST_BLOCKS_UNSURVEYED: u32 = 8;
 /// Large translucent polygons can lie in another order in every block, and mending that swap by swap is
 /// quadratic. So a block with more pieces than this sorts them by their depths there first.
 const MOST_GLASS_UNSORTED: usize = 48;
+/// Lines keep their width, so from afar all of a model's fall in one block and tie with each other.
+/// With more translucent pieces there than the first number, each is tested against only the second.
+const SWARM: (usize, usize) = (2048, 32);
 /// How many pieces wait to be placed together. More would act on staler horizons.
 const WAITING_PIECES: usize = 128;
 
@@ -215,14 +218,17 @@ impl PieceOrder {
     #[simd]
     pub fn finish<S: Simd>(&mut self, simd: S, settling: &Settling<'_>) {
         let mut counts = OverlapCounts::default();
+        let has_strokes = settling.batch.iter().any(|polygons| polygons.shape != Shape::Triangle);
         for (index, (block, pieces)) in self.blocks.iter_mut().zip(&mut self.unplaced_glass).enumerate() {
             if pieces.len() > MOST_GLASS_UNSORTED {
                 pieces.sort_unstable_by_key(|piece| Reverse((piece.near + piece.far).to_bits()));
             }
+            let reach = if has_strokes && pieces.len() > SWARM.0 { SWARM.1 } else { usize::MAX };
             for piece in pieces.drain(..) {
                 let contenders = &mut self.contenders;
                 block.settle_glass(
                     piece,
+                    reach,
                     &mut Doubt { simd, settling, contenders, polygon: piece.polygon, block: index },
                     &mut counts,
                 );

@@ -1,13 +1,13 @@
 //! The one rule for faces, lines and points in one plane.
 
 use impasto::{
-    Camera, Renderer, Scene, Settings, Shade, Sort,
+    Camera, Framebuffer, Renderer, Scene, Settings, Shade, Sort,
     glam::{DVec3, Quat, Vec3},
-    scene::Material,
+    scene::{Material, Mesh, MeshData},
 };
 
 use crate::{
-    made::{head_on, mesh, on_black, size},
+    made::{self, head_on, mesh, on_black, size},
     oracle::render,
 };
 
@@ -102,4 +102,20 @@ fn picking_follows_the_picture() {
     }
     let middle = Renderer::pick(&scene, &head_on(), &settings, size(), 69, 50).unwrap();
     assert!(middle.point.length() < 1e-6);
+}
+
+#[test]
+fn a_swarm_of_translucent_lines_takes_work_in_proportion() {
+    const LINES: u32 = 5_000;
+    let rng = &mut fastrand::Rng::with_seed(1);
+    let scene = Scene::from(Mesh::new(MeshData {
+        positions: (0..2 * LINES).map(|_| made::point(rng) * 0.01).collect(),
+        corners: (0..LINES).map(|line| [2 * line, 2 * line + 1, MeshData::NONE]).collect(),
+        materials: vec![Material { opacity: 0.3, ..Material::default() }],
+        ..MeshData::default()
+    }));
+    let picture = &mut Framebuffer::new(size());
+    let stats = Renderer::default().render(&scene, &head_on(), &Settings::default(), picture).unwrap();
+    let tests = stats.counts.overlap.by_plane_side + stats.counts.overlap.swaps + stats.counts.overlap.splits;
+    assert!((1..150 * u64::from(LINES)).contains(&tests), "{tests}");
 }
