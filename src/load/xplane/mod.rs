@@ -1,8 +1,8 @@
 //! X-Plane's OBJ8.
 //!
 //! A file is tables of vertices and indices, then commands that draw slices of them under changing
-//! state. Parsing runs the commands once, into a [`Program`] whose every batch knows its whole state.
-//! From that come the scene's nodes, the [`Rig`] that poses them, and the [`Report`] for authors.
+//! state. Parsing runs the commands once, into a program whose every batch knows its whole state.
+//! From that come the scene's nodes, the rig that poses them, and the [`Report`] for authors.
 
 mod advice;
 mod animation;
