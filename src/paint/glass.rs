@@ -28,7 +28,7 @@ pub(super) fn blend_glass<'a, S: Simd>(
 ) {
     let Some(first) = blocks.iter().position(|block| !block.glass().is_empty()) else { return };
     let mut wet = WetBlock::new(simd, pixels, first);
-    // Apart from the loop below, no branch has to wait for these.
+    // Listing every block first keeps the branches of the next loop from waiting on these look-ups.
     let mut ends = [0; CELLS + 1];
     glazes.clear();
     for (index, block) in blocks.iter().enumerate() {

@@ -102,7 +102,9 @@ impl<'a> Look<'a> {
     #[inline(always)]
     fn cut_out<S: Simd>(&self, texels: Colours<S>) -> Colours<S> {
         let Some(cutoff) = self.alpha_cutoff else { return texels };
-        let (simd, is_kept) = (texels.alpha.simd, texels.alpha.simd_ge(cutoff * 255.0));
+        // A wholly clear texel has no colour to keep, whatever the cutoff.
+        let (simd, is_kept) =
+            (texels.alpha.simd, texels.alpha.simd_ge((cutoff * 255.0).max(f32::MIN_POSITIVE)));
         let alpha = is_kept.select(splat(simd, 255.0), splat(simd, 0.0));
         Colours { rgb: texels.rgb * (alpha / texels.alpha.max(1.0)), alpha }
     }

@@ -5,6 +5,7 @@
 
 mod attributes;
 mod colour;
+mod cut_out;
 mod lights;
 mod look;
 mod queue;

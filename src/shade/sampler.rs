@@ -7,7 +7,7 @@ use fearless_simd::{prelude::*, u16x32};
 
 use super::Colours;
 use crate::{
-    scene::{Clearance, Level, Pyramid, Quads, Texture, Wrap},
+    scene::{Level, Pyramid, Quads, Texture, Wrap},
     simd::{Floats, Ints, Vectors, Words, bits, mask},
 };
 
@@ -80,29 +80,9 @@ impl<'a, S: Simd> Lookup<'a, S> {
     }
 }
 
-/// A bit for each place that has anything but clear texels within reach of a 2×2 square of pixels,
-/// which are at most `step` texels apart.
-#[inline(always)]
-pub(super) fn may_show<S: Simd>(
-    texture: &Texture,
-    clearance: &Clearance,
-    uv: [Floats<S>; 2],
-    step: Floats<S>,
-) -> u16 {
-    let ([u, v], cells, (width, height)) = (wrapped(uv, texture), clearance.cells.as_ivec2(), texture.size());
-    let column = (u * cells.x as f32).to_int::<Ints<S>>().min(cells.x - 1);
-    let row = (v * cells.y as f32).to_int::<Ints<S>>().min(cells.y - 1);
-    let gaps = clearance.gaps(row * Clearance::MOST_CELLS as i32 + column);
-    // The coarser level's texels are the next power of two above the step. A sample reaches one and a
-    // half of those; where halving rounds down, they are up to twice as wide, and one out of place.
-    let coarse_texel: Floats<S> = ((step.max(0.5) * 2.0).to_bits() & f32::INFINITY.to_bits()).bitcast();
-    let reach = if width.is_power_of_two() && height.is_power_of_two() { 1.5 } else { 4.0 };
-    !bits((step + coarse_texel * reach).simd_lt(gaps))
-}
-
 /// Brings coordinates within 0 to 1. A NaN may come out as anything.
 #[inline(always)]
-fn wrapped<S: Simd>([u, v]: [Floats<S>; 2], texture: &Texture) -> [Floats<S>; 2] {
+pub(super) fn wrapped<S: Simd>([u, v]: [Floats<S>; 2], texture: &Texture) -> [Floats<S>; 2] {
     match texture.wrap() {
         [Wrap::Repeat, Wrap::Repeat] => [folded(u, Wrap::Repeat), folded(v, Wrap::Repeat)],
         [along_u, along_v] => [folded(u, along_u), folded(v, along_v)],

@@ -7,10 +7,10 @@
 use fearless_simd::prelude::*;
 use glam::{Vec2, Vec3};
 
-use super::{Coat, Colours, Look, Samples, Shade, attributes::Strips, sampler::may_show};
+use super::{Colours, Look, Samples, Shade, attributes::Strips};
 use crate::{
     geometry::{Frame, Pack, Placement, Tile},
-    scene::{Lanes, Mesh, NORMAL_BITS, Shape, Texture},
+    scene::{Lanes, Mesh, NORMAL_BITS, Shape},
     simd::{Floats, Ints, Vectors, Words, four, mask, splat, three},
 };
 
@@ -83,42 +83,6 @@ impl Surface {
     }
 }
 
-impl Coat<'_> {
-    /// Its samples in a block, less those 2×2 squares of them that surely fall where `texture` is clear.
-    #[inline(always)]
-    pub fn without_clear<S: Simd>(&self, texture: &Texture, block: &Samples<S>) -> u64 {
-        const ALONG: Lanes<f32> =
-            Lanes([-3., -1., 1., 3., -3., -1., 1., 3., -3., -1., 1., 3., -3., -1., 1., 3.]);
-        const DOWN: Lanes<f32> =
-            Lanes([-3., -3., -3., -3., -1., -1., -1., -1., 1., 1., 1., 1., 3., 3., 3., 3.]);
-        let Some(clearance) = texture.clearance() else { return self.samples };
-        let (Self { surface, lane, samples }, simd) = (*self, block.x.simd);
-        let (x, y): (Floats<S>, Floats<S>) = (ALONG.load(simd), DOWN.load(simd));
-        let (x, y) = (x + block.middle.x, y + block.middle.y);
-        let weight = surface.weight.at(lane, x, y);
-        let divisor = weight.recip();
-        let uv = [surface.uv[0].at(lane, x, y) * divisor, surface.uv[1].at(lane, x, y) * divisor];
-        let least_weight = (weight - surface.weight.gradient(lane).abs().element_sum() / 2.0).max(0.0);
-        let step = splat(simd, surface.stretch(lane, block.middle).sqrt()) / (least_weight * least_weight);
-        samples & in_squares(may_show(texture, clearance, uv, step))
-    }
-}
-
-/// The samples of a block, from a bit for each 2×2 square of them.
-#[inline(always)]
-fn in_squares(squares: u16) -> u64 {
-    let mut spread = u64::from(squares);
-    for (shift, kept) in [
-        (24, 0x0000_00ff_0000_00ff),
-        (12, 0x000f_000f_000f_000f),
-        (2, 0x0033_0033_0033_0033),
-        (1, 0x0055_0055_0055_0055),
-    ] {
-        spread = (spread | spread << shift) & kept;
-    }
-    spread * 0x0303
-}
-
 impl Planes {
     #[inline(always)]
     pub fn on<S: Simd>(&self, lane: usize, block: &Samples<S>) -> Strips<S> {
@@ -126,12 +90,12 @@ impl Planes {
     }
 
     #[inline(always)]
-    fn at<S: Simd>(&self, lane: usize, x: Floats<S>, y: Floats<S>) -> Floats<S> {
+    pub fn at<S: Simd>(&self, lane: usize, x: Floats<S>, y: Floats<S>) -> Floats<S> {
         x * self.0[0].0[lane] + self.0[2].0[lane] + y * self.0[1].0[lane]
     }
 
     #[inline(always)]
-    fn gradient(&self, lane: usize) -> Vec2 {
+    pub fn gradient(&self, lane: usize) -> Vec2 {
         Vec2::new(self.0[0].0[lane], self.0[1].0[lane])
     }
 }

@@ -37,9 +37,9 @@ pub(crate) struct Finish<'a> {
 }
 
 impl<'a> Swatch<'a> {
-    pub fn new(frame: &'a Frame<'a>, shade: Shade) -> Self {
+    pub fn new(frame: &'a Frame<'a>, shade: Shade, level: Level) -> Self {
         let (packs, surface, tile) = Default::default();
-        Self { frame, shade, level: Level::new(), packs, surface, tile }
+        Self { frame, shade, level, packs, surface, tile }
     }
 
     /// `texel` stands for the polygon's texture, if it has one.

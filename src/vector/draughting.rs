@@ -53,7 +53,8 @@ impl<'a> Draught<'a> {
     ) -> Result<Self, TooMuchWork> {
         let grid = Grid::new(page.size, 0..page.size.height());
         let mut polygons = gather(frame, &grid)?;
-        let texels = MeanTexels::new(frame, &polygons);
+        let level = settings.instructions.level();
+        let texels = MeanTexels::new(frame, &polygons, level);
         let prepare = |swatch: &mut Swatch<'_>, (number, polygon): (usize, &mut Polygon)| {
             if polygon.shape != Shape::Triangle {
                 if page.lines_only || polygon.primitive.of.node >= first_edges {
@@ -75,7 +76,7 @@ impl<'a> Draught<'a> {
         let opacities = polygons
             .par_iter_mut()
             .enumerate()
-            .map_init(|| Swatch::new(frame, settings.shade), prepare)
+            .map_init(|| Swatch::new(frame, settings.shade, level), prepare)
             .collect();
         Ok(Self {
             frame,
@@ -101,7 +102,10 @@ impl<'a> Draught<'a> {
             progress(PROGRESS[1] + (PROGRESS[2] - PROGRESS[1]) * share);
             self.draw(cell, swatch)
         };
-        let drawn = cells.par_iter().map_init(|| Swatch::new(self.frame, self.settings.shade), draw);
+        let drawn = cells.par_iter().map_init(
+            || Swatch::new(self.frame, self.settings.shade, self.settings.instructions.level()),
+            draw,
+        );
         let (marks, runs): (Vec<_>, Vec<_>) = drawn.collect::<Result<_, _>>()?;
 
         let panes = outlines::panes(marks, |part| self.name_of(part)).into_iter().map(Layer::Pane);

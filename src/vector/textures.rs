@@ -1,5 +1,6 @@
 //! The one colour that stands for each textured face's texture.
 
+use fearless_simd::Level;
 use glam::{DVec4, Vec4};
 use rayon::prelude::*;
 
@@ -14,12 +15,13 @@ use crate::{
 pub(super) struct MeanTexels(Vec<Vec4>);
 
 impl MeanTexels {
-    pub fn new(frame: &Frame<'_>, polygons: &[Polygon]) -> Self {
+    pub fn new(frame: &Frame<'_>, polygons: &[Polygon], level: Level) -> Self {
         let sample = |swatch: &mut Swatch<'_>, (number, polygon): (usize, &Polygon)| {
             let face = (polygon.primitive.of.node, frame.primitive(polygon.primitive).face());
             swatch.mean_texel(polygon).map(|(texel, area)| (face, number, texel.as_dvec4() * area, area))
         };
-        let sampled = polygons.par_iter().enumerate().map_init(|| Swatch::new(frame, Shade::Unlit), sample);
+        let sampled =
+            polygons.par_iter().enumerate().map_init(|| Swatch::new(frame, Shade::Unlit, level), sample);
         let mut sampled: Vec<_> = sampled.flatten_iter().collect();
         sampled.par_sort_unstable_by_key(|&(face, number, ..)| (face, number));
 

@@ -98,7 +98,7 @@ impl Use {
         Some(Self {
             image: texture.source().index(),
             wrap,
-            has_alpha: material.alpha_mode() != AlphaMode::Opaque,
+            has_alpha: alpha_mode(material) != AlphaMode::Opaque,
         })
     }
 
@@ -123,7 +123,7 @@ impl Look {
             Affine2::from_scale_angle_translation(t.scale().into(), -t.rotation(), t.offset().into())
         });
         let cutoff = stated.alpha_cutoff().unwrap_or(0.5);
-        let (opacity, alpha_cutoff) = match stated.alpha_mode() {
+        let (opacity, alpha_cutoff) = match alpha_mode(stated) {
             AlphaMode::Opaque => (1.0, None),
             AlphaMode::Blend => (colour.w.clamp(0.0, 1.0), None),
             AlphaMode::Mask if colour.w < cutoff => (0.0, None),
@@ -148,6 +148,14 @@ impl Look {
             ..Material::default()
         };
         Self { uv_set: uv_set.filter(|_| material.texture.is_some()), material }
+    }
+}
+
+/// A mask that cuts nothing out is opaque, and its clear texels keep their colours.
+fn alpha_mode(material: &gltf::Material<'_>) -> AlphaMode {
+    match material.alpha_mode() {
+        AlphaMode::Mask if material.alpha_cutoff() == Some(0.0) => AlphaMode::Opaque,
+        mode => mode,
     }
 }
 

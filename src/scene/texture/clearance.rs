@@ -20,7 +20,7 @@ const PLACES: usize = (Clearance::MOST_CELLS * Clearance::MOST_CELLS) as usize;
 /// A coarse grid over a texture, bottom row first.
 #[derive(Debug)]
 pub(crate) struct Clearance {
-    pub cells: UVec2,
+    cells: UVec2,
     /// For each, how many whole cells lie between it and any that shows, along either axis.
     gaps: Box<[u8; PLACES]>,
     /// The shorter side of a cell, in texels.
@@ -29,7 +29,7 @@ pub(crate) struct Clearance {
 
 impl Clearance {
     /// Along the longer side. They then fit the nearest cache, and their distances a byte.
-    pub const MOST_CELLS: u32 = 128;
+    const MOST_CELLS: u32 = 128;
 
     /// It is `None` unless much of the image is clear. Distances run round the edges, which can only
     /// shorten them, so they hold for every kind of wrap.
@@ -61,9 +61,13 @@ impl Clearance {
         (clear >= LEAST_CLEAR_SHARE).then_some(Self { cells, gaps, cell_side: cell_size.min_element() })
     }
 
-    /// The gaps in texels round some cells, which are counted in rows of [`Self::MOST_CELLS`].
+    /// How many texels round some places, from 0 to 1, are clear.
     #[inline(always)]
-    pub fn gaps<S: Simd>(&self, places: Ints<S>) -> Floats<S> {
+    pub fn gaps<S: Simd>(&self, [u, v]: [Floats<S>; 2]) -> Floats<S> {
+        let cells = self.cells.as_ivec2();
+        let column = (u * cells.x as f32).to_int::<Ints<S>>().min(cells.x - 1);
+        let row = (v * cells.y as f32).to_int::<Ints<S>>().min(cells.y - 1);
+        let places = row * Self::MOST_CELLS as i32 + column;
         let gaps = u8x16::from_fn(
             places.simd,
             #[inline(always)]

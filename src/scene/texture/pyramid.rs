@@ -10,7 +10,8 @@
 use std::ops::{Add, Shr};
 
 use fearless_simd::{prelude::*, u32x4};
-use glam::UVec2;
+use glam::{UVec2, Vec4};
+use itertools::iproduct;
 
 use super::Wrap;
 use crate::simd::{Words, four, prefetch};
@@ -114,13 +115,18 @@ impl Pyramid {
         let full = Level::full(size);
         let (mut pairs, mut last) = (vec![[0; 2]; full.end() as usize], full);
         full.fill(&mut pairs, wrap, texel);
-        // An odd size has one texel to spare: skipping it in the middle keeps the image centred.
-        let source = |at: u32, size: u32| 2 * at + u32::from(size % 2 == 1 && 4 * at + 2 > size && size > 1);
         while let Some(level) = last.next() {
             let (smaller, larger) = pairs.split_at_mut(last.start() as usize);
             level.fill(smaller, wrap, |x, y| {
-                let place = last.place(source(x, last.width), source(y, last.height)) - last.start() as usize;
-                mean(bytemuck::cast([larger[place], larger[place + 1]]))
+                let place = |x, y| last.place(x, y) - last.start() as usize;
+                if (last.width | last.height) % 2 == 0 {
+                    let place = place(2 * x, 2 * y);
+                    return mean(bytemuck::cast([larger[place], larger[place + 1]]));
+                }
+                let channels = |x, y| Vec4::from(larger[place(x, y)][0].to_le_bytes().map(f32::from));
+                let shares = iproduct!(under(x, last.width), under(y, last.height));
+                let sum: Vec4 = shares.map(|((x, across), (y, up))| channels(x, y) * (across * up)).sum();
+                u32::from_le_bytes((sum + 0.5).as_u8vec4().into())
             });
             last = level;
         }
@@ -172,6 +178,13 @@ impl std::fmt::Debug for Pyramid {
     }
 }
 
+/// The texels of a side of `size` that lie under one of the next level's, with their shares of it.
+fn under(at: u32, size: u32) -> [(u32, f32); 3] {
+    let half = size / 2;
+    let shares = if size.is_multiple_of(2) { [half, half, 0] } else { [half - at, half, at + 1] };
+    [0, 1, 2].map(|step| ((2 * at + step).min(size - 1), shares[step as usize] as f32 / size as f32))
+}
+
 fn mean(texels: [u32; 4]) -> u32 {
     const EVEN_BYTES: u32 = 0x00ff_00ff;
     let two_channels = |shift: u32| {
@@ -217,9 +230,18 @@ impl<S: Simd> Quads<'_, S> {
 
 #[cfg(test)]
 mod tests {
-    use itertools::{Itertools, iproduct};
+    use itertools::Itertools;
 
     use super::*;
+
+    #[test]
+    fn the_smallest_level_is_the_mean_at_any_size() {
+        for size in [(3, 1), (3, 5), (96, 96), (255, 255), (1000, 7)].map(UVec2::from) {
+            let thirds = Pyramid::new(size, [Wrap::Repeat; 2], |x, _| 0xff << (8 * (3 * x / size.x)));
+            let means = thirds.apex().to_le_bytes();
+            assert!(means[..3].iter().all(|mean| mean.abs_diff(85) <= 2), "{size}: {means:?}");
+        }
+    }
 
     #[test]
     fn no_level_reaches_into_the_next_larger() {

@@ -95,6 +95,13 @@ fn alpha_modes_decide_what_alpha_means() {
 }
 
 #[test]
+fn a_mask_that_cuts_nothing_is_opaque() {
+    let model =
+        open(document(&[("/materials/0/alphaMode", json!("MASK")), ("/materials/0/alphaCutoff", json!(0))]));
+    assert_eq!((material(&model, 0).alpha_cutoff, texel(&model)), (None, [0, 255, 0, 255]));
+}
+
+#[test]
 fn a_texture_transform_scales_turns_then_offsets() {
     let transform = json!({ "KHR_texture_transform": { "scale": [2, 2], "rotation": std::f32::consts::FRAC_PI_2, "offset": [0, 3] } });
     let model =
