@@ -26,14 +26,15 @@ pub(super) fn peel(
     for (whole, mut parts) in wholes.iter().zip(parts) {
         let mut tests = wholes.len();
         for other in wholes.iter().filter(|other| other.polygon != whole.polygon) {
-            let crossing = match stage.judge(whole, other, &mut Default::default()) {
+            let crossing = match stage.judge_neighbour(whole, other) {
                 Verdict::Apart | Verdict::InFront => continue,
                 Verdict::Behind => None,
                 Verdict::Piercing(line) => Some(line),
             };
             tests += parts.len();
-            other.carve_from(&mut parts, crossing, |part| {
-                covered.extend((part.depth < deepest).then(|| Fragment { depth: part.depth + 1, ..part }));
+            other.carve_from(&mut parts, crossing, |ring, depth| {
+                let deeper = || Fragment { depth: depth + 1, ..Fragment::new(whole.polygon, ring.clone()) };
+                covered.extend((depth < deepest).then(deeper));
             });
             parts.append(&mut covered);
             if parts.is_empty() {

@@ -5,11 +5,14 @@
 
 use std::cmp::Reverse;
 
-use super::{Rect, Stage};
+use glam::Vec2;
+use rayon::prelude::*;
+
+use super::{Extent, Rect, Stage};
 use crate::budget::{Budget, TooMuchWork};
 
 /// Smaller cells cut more polygons in two, and larger ones test more pairs.
-const FEW: usize = 64;
+const FEW: usize = 160;
 /// Around the hub of a fan, no cell holds few polygons. This is in pixels.
 const LEAST_SIDE: f64 = 0.25;
 /// Halving stops once it has failed this often to part the polygons, as in a stack of large ones.
@@ -35,6 +38,21 @@ pub(crate) enum Hidden {
     Kept,
 }
 
+/// A cell that may yet be halved.
+struct Draft {
+    rect: Rect,
+    members: Vec<Member>,
+}
+
+/// A polygon with a copy of its bounds, so that halving reads one list in order.
+#[derive(Clone, Copy)]
+struct Member {
+    polygon: u32,
+    low: Vec2,
+    high: Vec2,
+    near: f32,
+}
+
 #[derive(PartialEq)]
 enum Reach {
     Misses,
@@ -43,33 +61,45 @@ enum Reach {
 }
 
 impl Stage {
-    /// The cells that `members` reach.
-    pub fn cells(&self, members: &[u32], hidden: Hidden) -> Result<Vec<Cell>, TooMuchWork> {
+    /// The cells that `polygons` reach.
+    pub fn cells(&self, polygons: &[u32], hidden: Hidden) -> Result<Vec<Cell>, TooMuchWork> {
+        let member = |&polygon: &u32| {
+            let Extent { rect, near, .. } = self.extent(polygon);
+            let (low, high) = (rect.low.as_vec2().map(f32::next_down), rect.high.as_vec2().map(f32::next_up));
+            Member { polygon, low, high, near: (*near as f32).next_up() }
+        };
+        let page = self.draft(self.page, &polygons.par_iter().map(member).collect::<Vec<_>>(), hidden);
         let (mut cells, budget) = (Vec::new(), Budget::new(MOST_MEMBERS, "pieces of polygons"));
-        self.divide(self.cell(self.page, members, hidden), 0, (hidden, &budget), &mut cells)?;
+        self.divide(page, 0, (hidden, &budget), &mut cells)?;
         Ok(cells)
     }
 
     fn divide(
         &self,
-        mut cell: Cell,
+        draft: Draft,
         stalls: u8,
         (hidden, budget): (Hidden, &Budget),
         cells: &mut Vec<Cell>,
     ) -> Result<(), TooMuchWork> {
-        let (count, size) = (cell.members.len(), cell.rect.size());
+        let (rect, count, size) = (draft.rect, draft.members.len(), draft.rect.size());
         if count <= FEW || size.max_element() < LEAST_SIDE || stalls == MOST_STALLS {
-            cell.members.sort_by_cached_key(|&member| {
-                Reverse((self.nearness_in(member, &cell.rect)[1].to_bits(), member))
+            let mut members = Vec::from_iter(draft.members.iter().map(|member| member.polygon));
+            members.sort_by_cached_key(|&member| {
+                Reverse((self.nearness_in(member, &rect)[1].to_bits(), member))
             });
-            cells.extend((count > 0).then_some(cell));
+            cells.extend((count > 0).then_some(Cell { rect, members }));
             return budget.spend(count);
         }
-        let (axis, mut halves) = (size.max_position(), [cell.rect; 2]);
-        let middle = cell.rect.low[axis] + size[axis] * SPLIT_AT;
-        (halves[0].high[axis], halves[1].low[axis]) = (middle, middle);
-        let [first, second] = halves.map(|half| self.cell(half, &cell.members, hidden));
-        drop(cell);
+        let (axis, [mut low, mut high]) = (size.max_position(), [rect; 2]);
+        let middle = rect.low[axis] + size[axis] * SPLIT_AT;
+        (low.high[axis], high.low[axis]) = (middle, middle);
+        let half = |rect| self.draft(rect, &draft.members, hidden);
+        let (first, second) = if count < LEAST_SHARED {
+            (half(low), half(high))
+        } else {
+            rayon::join(|| half(low), || half(high))
+        };
+        drop(draft);
         let stalls = stalls + u8::from(first.members.len().min(second.members.len()) > count - count / 8);
         if count < LEAST_SHARED {
             self.divide(first, stalls, (hidden, budget), cells)?;
@@ -84,43 +114,50 @@ impl Stage {
         outcomes.0.and(outcomes.1)
     }
 
-    fn cell(&self, rect: Rect, candidates: &[u32], hidden: Hidden) -> Cell {
-        let (mut members, mut horizon) = (Vec::with_capacity(candidates.len()), 0f64);
-        for &candidate in candidates {
-            let reach = self.reach(candidate, &rect);
-            if reach == Reach::Surrounds && self.polygon(candidate).is_opaque {
-                horizon = horizon.max(self.nearness_in(candidate, &rect)[0]);
-            }
-            members.extend((reach != Reach::Misses).then_some(candidate));
+    fn draft(&self, rect: Rect, candidates: &[Member], hidden: Hidden) -> Draft {
+        let (low, high, side) = (rect.low.as_vec2(), rect.high.as_vec2(), rect.size().min_element() as f32);
+        // Which of them meet the rectangle cannot be predicted, so this does not branch on it.
+        let (mut members, mut count) = (candidates.to_vec(), 0);
+        for candidate in candidates {
+            members[count] = *candidate;
+            count += usize::from((candidate.low.cmple(high) & low.cmple(candidate.high)).all());
         }
+        members.truncate(count);
+        let mut horizon = 0f64;
+        members.retain(|member| {
+            // A small polygon's rectangle is as good as its edges.
+            let is_small = (member.high - member.low).element_sum() < 2.0 * side;
+            let reach = if is_small { Reach::Touches } else { self.reach(member.polygon, &rect) };
+            if reach == Reach::Surrounds && self.polygon(member.polygon).is_opaque {
+                horizon = horizon.max(self.nearness_in(member.polygon, &rect)[0]);
+            }
+            reach != Reach::Misses
+        });
         if horizon > 0.0 && hidden == Hidden::Dropped {
             // Hidden segments stay, to be dashed.
-            members
-                .retain(|&member| self.nearness_in(member, &rect)[1] >= horizon || self.is_segment(member));
+            members.retain(|&Member { polygon, near, .. }| {
+                f64::from(near) >= horizon && self.nearness_in(polygon, &rect)[1] >= horizon
+                    || self.is_segment(polygon)
+            });
         }
-        Cell { rect, members }
+        Draft { rect, members }
     }
 
     #[inline]
     fn reach(&self, polygon: u32, rect: &Rect) -> Reach {
-        let bounds = &self.extent(polygon).rect;
-        if !bounds.meets(rect) {
-            return Reach::Misses;
-        }
-        // A small polygon's rectangle is as good as its edges.
-        if bounds.size().element_sum() < rect.size().min_element() {
-            return Reach::Touches;
-        }
-        let mut surrounds = bounds.contains(rect);
+        let (mut misses, mut surrounds) = (false, !self.is_segment(polygon));
         for [from, to] in self.polygon(polygon).edges() {
             let inward = (to - from).truncate().perp();
             let (height, spread) = (inward.dot(rect.centre() - from.truncate()), rect.spread(inward));
-            if height < -spread {
-                return Reach::Misses;
-            }
-            surrounds &= height > spread;
+            (misses, surrounds) = (misses | (height < -spread), surrounds & (height > spread));
         }
-        if surrounds { Reach::Surrounds } else { Reach::Touches }
+        if misses {
+            Reach::Misses
+        } else if surrounds {
+            Reach::Surrounds
+        } else {
+            Reach::Touches
+        }
     }
 
     /// Bounds on a polygon's nearness within a rectangle, the farther first.

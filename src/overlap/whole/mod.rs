@@ -116,8 +116,11 @@ impl Stage {
     }
 
     fn part_in(&self, number: u32, rect: &Rect) -> Option<Fragment> {
-        let whole = self.whole(number)?;
-        if rect.contains(&whole.rect) { Some(whole) } else { whole.within(rect.lines()) }
+        if rect.contains(&self.extent(number).rect) {
+            self.whole(number)
+        } else {
+            self.whole(number)?.within(rect.lines())
+        }
     }
 }
 

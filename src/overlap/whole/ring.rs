@@ -160,6 +160,13 @@ impl Ring {
     /// part has exactly the same new corners.
     pub fn inside(&self, line: &Line) -> Self {
         let mut kept = Self::default();
+        self.cut_into(line, &mut kept);
+        kept
+    }
+
+    /// The same, in place of another ring.
+    pub fn cut_into(&self, line: &Line, kept: &mut Self) {
+        kept.0.clear();
         let mut side = &self.0[self.0.len() - 1];
         let mut height = line.height(side.start);
         for next in &self.0 {
@@ -177,7 +184,6 @@ impl Ring {
             }
             (side, height) = (next, next_height);
         }
-        kept
     }
 
     /// The part that is inside all of `lines`.

@@ -30,11 +30,6 @@ impl Fragment {
         Self { rect: Rect::around(ring.corners()), polygon, depth: 0, ring }
     }
 
-    /// The same on the inside of a line that it lies across.
-    pub fn inside(&self, line: &Line) -> Self {
-        Self { depth: self.depth, ..Self::new(self.polygon, self.ring.inside(line)) }
-    }
-
     /// The part that is inside all of `lines`.
     pub fn within(self, lines: impl IntoIterator<Item = Line>) -> Option<Self> {
         Some(Self { depth: self.depth, ..Self::new(self.polygon, self.ring.within(lines)?) })
@@ -58,6 +53,17 @@ impl Stage {
         }
         counts.by_depth_extent += u64::from(by_depth.is_some());
         counts.by_plane_side += u64::from(by_depth.is_none());
+        side.unwrap_or_else(|| self.by_overlap(this, other))
+    }
+
+    /// The same verdict, uncounted. Most neighbours in a mesh only touch, so projection goes first.
+    #[inline]
+    pub fn judge_neighbour(&self, this: &Fragment, other: &Fragment) -> Verdict {
+        if !this.rect.meets(&other.rect) || this.ring.is_apart_from(&other.ring) {
+            return Verdict::Apart;
+        }
+        let side =
+            self.by_depth_extent(this.polygon, other.polygon).or_else(|| self.by_plane_side(this, other));
         side.unwrap_or_else(|| self.by_overlap(this, other))
     }
 

@@ -4,8 +4,8 @@
 //! whichever is behind loses the overlap. So every point has one owner at every step, even where
 //! ties make the rule go round in a circle, and polygons that are hidden cost nothing afterwards.
 
-use super::{Cell, Cut, Fragment, Line, Rect, Stage, Verdict};
-use crate::{budget::TooMuchWork, overlap::OverlapCounts};
+use super::{Cell, Cut, Fragment, Line, Rect, Ring, Stage, Verdict};
+use crate::budget::TooMuchWork;
 
 /// The visible parts of a cell's polygons.
 #[derive(Debug, Default)]
@@ -77,14 +77,17 @@ impl Stage {
         parts.push(newcomer.clone());
         // Carving moves only later owners, or adds them, so going backwards meets each once.
         for index in (0..owners.len()).rev() {
-            let verdict = self.judge(newcomer, &owners[index], &mut OverlapCounts::default());
+            if !newcomer.rect.meets(&owners[index].rect) {
+                continue;
+            }
+            let verdict = self.judge_neighbour(newcomer, &owners[index]);
             let crossing = if let Verdict::Piercing(line) = verdict { Some(line) } else { None };
             if matches!(verdict, Verdict::Behind | Verdict::Piercing(_)) {
                 tests += parts.len();
-                owners[index].carve_from(parts, crossing, drop);
+                owners[index].carve_from(parts, crossing, |_, _| {});
             }
             if is_opaque && matches!(verdict, Verdict::InFront | Verdict::Piercing(_)) {
-                newcomer.carve(owners, index, crossing.map(Line::flipped));
+                newcomer.carve(owners, index, crossing.map(Line::flipped), |_, _| {});
             }
             if parts.is_empty() {
                 break;
@@ -95,35 +98,53 @@ impl Stage {
 }
 
 impl Fragment {
-    /// Cuts out of `parts` what this covers on the inside of `crossing`, and hands that to `covered`.
-    pub fn carve_from(&self, parts: &mut Vec<Self>, crossing: Option<Line>, mut covered: impl FnMut(Self)) {
+    /// Cuts out of `parts` what this covers on the inside of `crossing`, and shows `covered` each such
+    /// ring, with its depth.
+    pub fn carve_from(
+        &self,
+        parts: &mut Vec<Self>,
+        crossing: Option<Line>,
+        mut covered: impl FnMut(&Ring, u16),
+    ) {
         for index in (0..parts.len()).rev() {
             if self.rect.meets(&parts[index].rect) && !self.ring.is_apart_from(&parts[index].ring) {
-                self.carve(parts, index, crossing).map(&mut covered);
+                self.carve(parts, index, crossing, &mut covered);
             }
         }
     }
 
-    /// Replaces one part by what this leaves of it, and returns the rest.
-    fn carve(&self, parts: &mut Vec<Self>, index: usize, crossing: Option<Line>) -> Option<Self> {
-        let (count, mut rest) = (parts.len(), None);
+    /// Replaces one part by what this leaves of it, and shows `covered` the rest.
+    fn carve(
+        &self,
+        parts: &mut Vec<Self>,
+        index: usize,
+        crossing: Option<Line>,
+        covered: impl FnOnce(&Ring, u16),
+    ) {
+        // Rings are large, so what is left is cut from one of these into the other, and never moved.
+        let (count, mut rings) = (parts.len(), [Ring::default(), Ring::default()]);
+        let [mut rest, mut spare] = rings.each_mut();
+        let Self { polygon, depth, .. } = parts[index];
         for line in crossing.into_iter().chain(self.ring.lines()) {
-            let part: &Self = rest.as_ref().unwrap_or(&parts[index]);
-            match part.ring.against(&line) {
+            let is_whole = parts.len() == count;
+            match if is_whole { &parts[index].ring } else { &*rest }.against(&line) {
                 Cut::Inside => {}
                 Cut::Across => {
-                    let outside = part.inside(&line.flipped());
-                    rest = Some(part.inside(&line));
-                    parts.push(outside);
+                    parts.push(Self { rect: self.rect, polygon, depth, ring: Ring::default() });
+                    let [earlier @ .., outside] = &mut parts[..] else { return };
+                    let part = if is_whole { &earlier[index].ring } else { &*rest };
+                    part.cut_into(&line.flipped(), &mut outside.ring);
+                    outside.rect = Rect::around(outside.ring.corners());
+                    part.cut_into(&line, spare);
+                    std::mem::swap(&mut rest, &mut spare);
                 }
                 // Nothing is covered after all, so the part stays whole.
                 Cut::Outside => {
-                    parts.truncate(count);
-                    return None;
+                    return parts.truncate(count);
                 }
             }
         }
-        let whole = parts.swap_remove(index);
-        rest.or(Some(whole))
+        covered(if parts.len() == count { &parts[index].ring } else { rest }, depth);
+        parts.swap_remove(index);
     }
 }
