@@ -35,8 +35,9 @@ fn triangles_in(size: u64) -> u64 {
 }
 
 pub(super) fn read(input: Input<'_>, context: &mut Context<'_>) -> Result<Scene, LoadError> {
-    // Binary files may start with `solid` too, but their triangles soon have a zero byte.
-    let geometry = if input.is_binary() {
+    // Binary files may start with `solid` too, but soon have a zero byte. So has a text whose name is padded.
+    let has_text_facet = memchr::memmem::find(&input.head.to_ascii_lowercase(), b"outer loop").is_some();
+    let geometry = if input.is_binary() && !has_text_facet {
         binary(input.into_bytes()?, context)?
     } else {
         text(input.into_text()?, context)?

@@ -15,8 +15,13 @@ pub fn binary(header: &str, claimed: u32) -> Vec<u8> {
 
 #[test]
 fn every_form_gives_the_same_triangle_with_z_up() {
-    let texts =
-        [TEXT.into(), TEXT.to_uppercase(), TEXT.replace(" part", ""), TEXT.replace("0 0 1", "nan nan nan")];
+    let texts = [
+        TEXT.into(),
+        TEXT.to_uppercase(),
+        TEXT.replace(" part", ""),
+        TEXT.replace("part", "part\0\0"),
+        TEXT.replace("0 0 1", "nan nan nan"),
+    ];
     for bytes in texts.map(String::into_bytes).into_iter().chain([binary("", 1), binary("solid part\n", 1)]) {
         let model = open(bytes);
         assert_eq!((corners(&model), model.scene.up), (vec![TRIANGLE], DVec3::Z));
