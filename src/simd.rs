@@ -109,6 +109,18 @@ pub(crate) fn set_bits(mask: impl Into<u64>) -> impl Iterator<Item = usize> {
     })
 }
 
+/// Moves the items that `is_kept` to the front, without branching on which, and returns how many they are.
+#[inline(always)]
+pub(crate) fn retain_unpredictably<T: Copy>(items: &mut [T], is_kept: impl Fn(&T) -> bool) -> usize {
+    let mut kept = 0;
+    for index in 0..items.len() {
+        let item = items[index];
+        items[kept] = item;
+        kept += usize::from(is_kept(&item));
+    }
+    kept
+}
+
 /// Asks for the cache lines of a value that will soon be read. Any address will do: this is a hint.
 #[inline(always)]
 pub(crate) fn prefetch<T>(value: *const T) {

@@ -31,7 +31,8 @@ pub use setup::DepthKey;
 pub(crate) use setup::{Batch, Polygons, SetUp};
 pub use size::{Size, SizeError};
 pub(crate) use tile::{
-    BLOCK_SIDE, BlockRect, CELLS, Grid, STRIPS, TILE_SIDE, Tile, block_corner, strip_of, strip_samples,
+    BLOCK_SIDE, BlockRect, CELLS, Grid, STRIPS, TILE_SIDE, Tile, block_corner, block_middle, strip_of,
+    strip_samples,
 };
 pub(crate) use view::View;
 pub use view::{Cull, GeometrySettings, Section};

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use glam::{DVec2, UVec2};
+use glam::{DVec2, IVec2, UVec2, Vec2};
 
 use super::Size;
 use crate::{scene::Lanes, simd::Ints};
@@ -36,6 +36,12 @@ pub(crate) fn strip_of(cells: u64, strip: usize) -> u16 {
 #[inline(always)]
 pub(crate) fn block_corner(block: usize) -> (i32, i32) {
     ((block % BLOCK_SIDE * BLOCK_SIDE) as i32, (block / BLOCK_SIDE * BLOCK_SIDE) as i32)
+}
+
+/// The middle of a block's samples, from its tile's first.
+#[inline(always)]
+pub(crate) fn block_middle(block: usize) -> Vec2 {
+    IVec2::from(block_corner(block)).as_vec2() + (BLOCK_SIDE - 1) as f32 / 2.0
 }
 
 /// The columns and rows of one strip's samples, from its tile's first.

@@ -16,6 +16,8 @@ pub(crate) struct Piece {
     /// Bounds on its nearness. The near one has a margin for ties.
     pub near: f32,
     pub far: f32,
+    /// In a block's translucent list: the least `far` up to it.
+    pub farthest_yet: f32,
 }
 
 /// The plane-side test of one piece: the samples of its block where it is in front of another.
@@ -36,8 +38,6 @@ pub(crate) struct Block {
     glazed: u64,
     /// Translucent pieces. None has a sample behind an opaque piece.
     glass: Vec<Piece>,
-    /// For each translucent piece, the least `far` up to it.
-    glass_farthest: Vec<f32>,
     /// Each shows in a sample at least, but for one that has just arrived.
     opaque: Stack<Piece, { CELLS + 1 }>,
 }
@@ -48,7 +48,6 @@ impl Block {
         (self.covered, self.farthest, self.repairs, self.glazed) = (0, f32::INFINITY, [0; 2], 0);
         self.opaque.truncate(0);
         self.glass.clear();
-        self.glass_farthest.clear();
     }
 
     /// The opaque pieces, nearest first.
@@ -123,10 +122,10 @@ impl Block {
         let unmet = shown & !self.glazed;
         self.glazed |= shown;
         for index in (self.glass.len().saturating_sub(reach)..self.glass.len()).rev() {
-            if doubtful == 0 || piece.near < self.glass_farthest[index] {
+            let other = self.glass[index];
+            if (doubtful == 0) | (piece.near < other.farthest_yet) {
                 break;
             }
-            let other = self.glass[index];
             let common = doubtful & other.mask;
             let passing = in_front(&piece, &other, common, test, counts);
             (settled, doubtful) = (settled | (common & !passing), doubtful & !(common & !passing));
@@ -198,16 +197,14 @@ impl Block {
 
     #[inline(always)]
     fn insert_glass(&mut self, place: usize, piece: Piece) {
-        let before = place.checked_sub(1).map_or(f32::INFINITY, |last| self.glass_farthest[last]);
-        if place == self.glass.len() {
-            self.glass.push(piece);
-            return self.glass_farthest.push(select_unpredictable(piece.far < before, piece.far, before));
+        let least = |farthest: f32| select_unpredictable(piece.far < farthest, piece.far, farthest);
+        let before = place.checked_sub(1).map_or(f32::INFINITY, |last| self.glass[last].farthest_yet);
+        let mut carried = Piece { farthest_yet: least(before), ..piece };
+        for later in &mut self.glass[place..] {
+            carried = std::mem::replace(later, carried);
+            carried.farthest_yet = least(carried.farthest_yet);
         }
-        self.glass.insert(place, piece);
-        self.glass_farthest.insert(place, before);
-        self.glass_farthest[place..].iter_mut().for_each(|farthest| {
-            *farthest = select_unpredictable(piece.far < *farthest, piece.far, *farthest)
-        });
+        self.glass.push(carried);
     }
 
     #[inline(always)]

@@ -253,7 +253,8 @@ impl Piece {
     #[inline(always)]
     fn whole(polygons: &Polygons, lane: usize) -> Self {
         let polygon = PolygonId::new(polygons.pack, lane);
-        Self { mask: u64::MAX, polygon, near: polygons.near.0[lane], far: polygons.far.0[lane] }
+        let (near, far) = (polygons.near.0[lane], polygons.far.0[lane]);
+        Self { mask: u64::MAX, polygon, near, far, farthest_yet: far }
     }
 }
 

@@ -16,7 +16,7 @@ use crate::{
 /// With more threads than this, a frame allocates its list of regions.
 const USUAL_THREADS: usize = 16;
 
-/// One tile's rows of the framebuffer.
+/// The rows of the framebuffer that belong to one tile, or to a run of empty ones.
 pub(crate) struct Canvas<'a> {
     rows: [&'a mut [u32]; TILE_SIDE],
     /// How many of them are in use.
@@ -35,10 +35,14 @@ struct Region<'a, T> {
 ///
 /// A thread starts on the same region of the picture in every frame, so that its caches already hold
 /// those pixels and what is drawn there. When that is done it helps with the others.
+///
+/// Neighbours that are each `is_empty` come as the first of them, with one wide canvas: long rows fill
+/// twice as fast as short ones.
 pub(crate) fn for_each_canvas<W: Default + Send, T: Default + Send>(
     picture: &mut Framebuffer,
     workers: &mut Vec<W>,
     kept: &mut Vec<T>,
+    is_empty: impl Fn(usize) -> bool + Sync,
     draw: impl Fn(&mut W, usize, &mut T, &mut Canvas<'_>) + Sync,
 ) {
     let (grid, width) = (Grid::new(picture.size(), picture.rows()), picture.size().width() as usize);
@@ -59,7 +63,7 @@ pub(crate) fn for_each_canvas<W: Default + Send, T: Default + Send>(
         );
         for region in regions.iter().cycle().skip(own).take(regions.len()) {
             while let Some((index, kept)) =
-                region.lock().ok().and_then(|mut region| region.next_tile(&mut canvas))
+                region.lock().ok().and_then(|mut region| region.next_tile(&is_empty, &mut canvas))
             {
                 draw(worker, index, kept, &mut canvas);
             }
@@ -68,16 +72,23 @@ pub(crate) fn for_each_canvas<W: Default + Send, T: Default + Send>(
 }
 
 impl<'a, T> Region<'a, T> {
-    fn next_tile(&mut self, canvas: &mut Canvas<'a>) -> Option<(usize, &'a mut T)> {
+    fn next_tile(
+        &mut self,
+        is_empty: impl Fn(usize) -> bool,
+        canvas: &mut Canvas<'a>,
+    ) -> Option<(usize, &'a mut T)> {
         if self.remainders.first().is_none_or(|row| row.is_empty()) {
             self.remainders = self.rows_below.by_ref().take(TILE_SIDE).collect();
         }
-        let width = self.remainders.first()?.len().min(TILE_SIDE);
+        let (left, (index, kept)) = (self.remainders.first()?.len(), self.kept.next()?);
+        let empty = (index..index + left.div_ceil(TILE_SIDE)).take_while(|&tile| is_empty(tile)).count();
+        self.kept.by_ref().take(empty.saturating_sub(1)).for_each(drop);
+        let width = left.min(empty.max(1) * TILE_SIDE);
         canvas.height = self.remainders.len();
         for (row, remainder) in canvas.rows.iter_mut().zip(&mut self.remainders) {
             (*row, *remainder) = mem::take(remainder).split_at_mut(width);
         }
-        self.kept.next()
+        Some((index, kept))
     }
 }
 
@@ -89,10 +100,8 @@ impl Canvas<'_> {
     }
 
     #[inline(always)]
-    pub fn fill<S: Simd>(&mut self, simd: S, pixel: u32) {
-        for row in &mut self.rows[..self.height] {
-            write(row, [Words::splat(simd, pixel); _]);
-        }
+    pub fn fill(&mut self, pixel: u32) {
+        self.rows[..self.height].iter_mut().for_each(|row| row.fill(pixel));
     }
 
     #[inline(always)]

@@ -37,15 +37,21 @@ impl Easels {
         lay: impl Fn(usize, &mut Easel) + Sync,
     ) {
         let grid = Grid::new(picture.size(), picture.rows());
-        for_each_canvas(picture, &mut self.0, &mut Vec::new(), |easel, index, (): &mut (), canvas| {
-            easel.tile = grid.tile(index);
-            easel.packs.clear();
-            easel.pack_of.clear();
-            easel.order.clear();
-            lay(index, easel);
-            let pieces = (easel.tile, &easel.packs, &*easel.order.blocks);
-            dispatch!(level, simd => easel.painter.paint(simd, (frame, style), pieces, canvas));
-        });
+        for_each_canvas(
+            picture,
+            &mut self.0,
+            &mut Vec::new(),
+            |_| false,
+            |easel, index, (): &mut (), canvas| {
+                easel.tile = grid.tile(index);
+                easel.packs.clear();
+                easel.pack_of.clear();
+                easel.order.clear();
+                lay(index, easel);
+                let pieces = (easel.tile, &easel.packs, &*easel.order.blocks);
+                dispatch!(level, simd => easel.painter.paint(simd, (frame, style), pieces, canvas));
+            },
+        );
     }
 }
 

@@ -1,16 +1,29 @@
 //! Shades translucent pieces and blends them, back to front.
 
+use arrayvec::ArrayVec;
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use super::{TilePixels, layer::queue_layer, palette::Palette};
+use super::{TilePixels, palette::Palette};
 use crate::{
-    geometry::{CELLS, STRIPS},
+    geometry::{CELLS, PolygonId, STRIPS, block_middle},
     overlap::{Block, Piece},
     scene::Lanes,
-    shade::{Colours, Samples, ShadingQueue},
-    simd::{four, mask},
+    shade::{Attributes, Colours, Probe, Samples, ShadingQueue},
+    simd::{four, mask, retain_unpredictably},
 };
+
+/// Enough to keep the processor busy, and few enough to stay in the nearest cache.
+const PROBES_AT_ONCE: usize = 32;
+
+/// A translucent piece, in a tile's list of them.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Glaze {
+    samples: u64,
+    polygon: PolygonId,
+    look: u32,
+    block: usize,
+}
 
 /// The block that is being blended into. It stays in floats, so that rounding does not add up.
 struct WetBlock<S: Simd> {
@@ -22,58 +35,73 @@ struct WetBlock<S: Simd> {
 pub(super) fn blend_glass<'a, S: Simd>(
     simd: S,
     palette: &'a Palette<'_>,
-    (blocks, glazes): (&[Block; CELLS], &mut Vec<Piece>),
+    (blocks, glazes): (&[Block; CELLS], &mut Vec<Glaze>),
     queue: &mut ShadingQueue<'a, S>,
     pixels: &mut TilePixels,
 ) {
-    let Some(first) = blocks.iter().position(|block| !block.glass().is_empty()) else { return };
-    let mut wet = WetBlock::new(simd, pixels, first);
-    // Listing every block first keeps the branches of the next loop from waiting on these look-ups.
-    let mut ends = [0; CELLS + 1];
     glazes.clear();
-    for (index, block) in blocks.iter().enumerate() {
-        add_glazes(palette, block, &Samples::of_block(simd, index), glazes);
-        ends[index + 1] = glazes.len();
+    for (block, pieces) in blocks.iter().map(Block::glass).enumerate() {
+        glazes.extend(pieces.iter().rev().map(|&Piece { mask: samples, polygon, .. }| Glaze {
+            samples,
+            polygon,
+            look: palette.look_of(polygon),
+            block,
+        }));
     }
-    for (index, &[start, end]) in ends.array_windows().enumerate() {
-        let mut left = &glazes[start..end];
-        while !left.is_empty() {
-            let (layer, covered) = take_layer(&mut left);
-            queue_layer(simd, palette, (index, layer, covered), queue);
-            if queue.is_full() {
-                wet.blend(simd, queue, palette.needs.texture, pixels);
-            }
+    if palette.needs.texture {
+        trim_clear(simd, palette, glazes);
+    }
+    let Some(first) = glazes.first() else { return };
+    let (mut wet, mut left) = (WetBlock::new(simd, pixels, first.block), glazes.as_slice());
+    while let Some(&Glaze { look, block, .. }) = left.first() {
+        let ((layer, covered), look) = (take_layer(&mut left), palette.look(look));
+        let coats = layer.iter().map(
+            #[inline(always)]
+            |glaze| palette.coat(glaze.polygon, glaze.samples),
+        );
+        Attributes::paint(queue.take_block(), look.needs, &Samples::of_block(simd, block), coats);
+        queue.push(covered, look, block);
+        if queue.is_full() {
+            wet.blend(simd, queue, palette.needs.texture, pixels);
         }
     }
     wet.blend(simd, queue, palette.needs.texture, pixels);
     wet.dry(pixels);
 }
 
-/// Lists a block's pieces, without what falls on clear parts of their textures.
-#[inline(always)]
-fn add_glazes<S: Simd>(palette: &Palette<'_>, block: &Block, at: &Samples<S>, glazes: &mut Vec<Piece>) {
-    for piece in block.glass() {
-        let mask = match palette.look(palette.look_of(piece)).texture {
-            Some(texture) => palette.coat(piece).without_clear(texture, at),
-            None => piece.mask,
-        };
-        // Which are clear cannot be predicted, so this does not branch on it.
-        glazes.push(Piece { mask, ..*piece });
-        glazes.truncate(glazes.len() - usize::from(mask == 0));
+/// Takes out what falls on clear parts of textures.
+#[simd]
+fn trim_clear<S: Simd>(simd: S, palette: &Palette<'_>, glazes: &mut Vec<Glaze>) {
+    let mut probes = ArrayVec::<_, PROBES_AT_ONCE>::new();
+    for glazes in glazes.chunks_mut(PROBES_AT_ONCE) {
+        probes.clear();
+        for (index, &Glaze { samples, polygon, look, block }) in glazes.iter().enumerate() {
+            if let Some(texture) = palette.look(look).texture
+                && let Some(probe) =
+                    Probe::new(simd, palette.coat(polygon, samples), texture, block_middle(block))
+            {
+                probes.push((index, probe));
+            }
+        }
+        for (index, probe) in &probes {
+            glazes[*index].samples &= probe.may_show();
+        }
     }
+    let kept = retain_unpredictably(glazes, |glaze| glaze.samples != 0);
+    glazes.truncate(kept);
 }
 
-/// Takes the farthest pieces for as long as none overlap, and gives their samples. Neighbours in one
-/// surface come together, and then cost as little to shade as one piece.
+/// Takes the first glazes of one block and look for as long as none overlap, and gives their samples.
+/// Neighbours in one surface come together, and then cost as little to shade as one piece.
 #[inline(always)]
-fn take_layer<'a>(pieces: &mut &'a [Piece]) -> (&'a [Piece], u64) {
-    let (all, mut covered) = (*pieces, 0);
-    while let [nearer @ .., farthest] = pieces
-        && farthest.mask & covered == 0
+fn take_layer<'a>(glazes: &mut &'a [Glaze]) -> (&'a [Glaze], u64) {
+    let (all, mut covered) = (*glazes, 0);
+    while let [next, rest @ ..] = glazes
+        && (next.samples & covered == 0) & (next.block == all[0].block) & (next.look == all[0].look)
     {
-        (*pieces, covered) = (nearer, covered | farthest.mask);
+        (*glazes, covered) = (rest, covered | next.samples);
     }
-    (&all[pieces.len()..], covered)
+    (&all[..all.len() - glazes.len()], covered)
 }
 
 impl<S: Simd> WetBlock<S> {
@@ -98,7 +126,7 @@ impl<S: Simd> WetBlock<S> {
             queue.drop_clear();
         }
         for fragment in queue.fragments() {
-            let strip = usize::from(fragment.strip);
+            let strip = fragment.strip as usize;
             if strip / STRIPS != self.block {
                 self.dry(pixels);
                 *self = Self::new(simd, pixels, strip / STRIPS);

@@ -9,7 +9,6 @@ mod easel;
 mod explain;
 mod framebuffer;
 mod glass;
-mod layer;
 mod opaque;
 mod painter;
 mod palette;

@@ -8,13 +8,13 @@ use fearless_simd_macros::simd;
 use super::{
     Background, Explain, TilePixels,
     canvas::Canvas,
-    glass::blend_glass,
+    glass::{Glaze, blend_glass},
     opaque::paint_opaque,
     palette::{Looks, Pots},
 };
 use crate::{
     geometry::{CELLS, Frame, Packs, Tile},
-    overlap::{Block, Piece},
+    overlap::Block,
     shade::{Shade, ShadingQueue},
 };
 
@@ -32,7 +32,7 @@ pub(crate) struct Style {
 #[derive(Debug, Default)]
 pub(crate) struct Painter {
     pots: Pots,
-    glazes: Vec<Piece>,
+    glazes: Vec<Glaze>,
     pixels: Box<TilePixels>,
 }
 
@@ -46,7 +46,7 @@ impl Painter {
         canvas: &mut Canvas<'_>,
     ) {
         if packs.len() == 0 {
-            return canvas.fill(simd, style.background.pixel());
+            return canvas.fill(style.background.pixel());
         }
         canvas.prefetch();
         if style.shade == Shade::Id {

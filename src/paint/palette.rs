@@ -5,8 +5,8 @@ use fearless_simd_macros::simd;
 use smallvec::SmallVec;
 
 use crate::{
-    geometry::{CELLS, Frame, Packs, Tile},
-    overlap::{Block, Piece},
+    geometry::{CELLS, Frame, Packs, PolygonId, Tile},
+    overlap::Block,
     scene::{Material, Shape},
     shade::{Coat, Look, Needs, Shade, Surface},
 };
@@ -91,15 +91,15 @@ impl Pots {
 
 impl Palette<'_> {
     #[inline(always)]
-    pub fn coat(&self, piece: &Piece) -> Coat<'_> {
-        let surface = &self.surfaces[self.places[piece.polygon.pack()].surface as usize];
-        Coat { surface, lane: piece.polygon.lane(), samples: piece.mask }
+    pub fn coat(&self, polygon: PolygonId, samples: u64) -> Coat<'_> {
+        let surface = &self.surfaces[self.places[polygon.pack()].surface as usize];
+        Coat { surface, lane: polygon.lane(), samples }
     }
 
-    /// The number of a piece's look.
+    /// The number of a polygon's look.
     #[inline(always)]
-    pub fn look_of(&self, piece: &Piece) -> u32 {
-        self.places[piece.polygon.pack()].look
+    pub fn look_of(&self, polygon: PolygonId) -> u32 {
+        self.places[polygon.pack()].look
     }
 
     #[inline(always)]

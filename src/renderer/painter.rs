@@ -51,9 +51,16 @@ impl PainterMethod {
         let set_up = SetUp { frame, bins: &self.bins, key: settings.key, least_key, margins };
         let job = Job { set_up, grid, sort: stats.sort, turn, overlap: settings.overlap, style };
 
-        for_each_canvas(picture, &mut self.workers, &mut self.memories, |worker, index, memory, canvas| {
-            dispatch!(level, simd => worker.draw(simd, &job, index, memory, canvas));
-        });
+        let is_empty = |tile| self.bins.is_empty(tile);
+        for_each_canvas(
+            picture,
+            &mut self.workers,
+            &mut self.memories,
+            is_empty,
+            |worker, index, memory, canvas| {
+                dispatch!(level, simd => worker.draw(simd, &job, index, memory, canvas));
+            },
+        );
 
         let mut busy = StageTimes::default();
         for (times, counts) in self.workers.iter_mut().map(Worker::finish) {

@@ -47,13 +47,8 @@ impl TileSorter {
         objects.clear();
         objects.extend(unsorted.iter().map(|visit| visit.of.node));
         visits.clear();
-        visits.extend(
-            self.sorter
-                .sort_groups(keys, objects)
-                .iter()
-                .map(|&index| unsorted[index as usize])
-                .filter(&is_chosen),
-        );
+        visits.extend(self.sorter.sort_groups(keys, objects).iter().map(|&index| unsorted[index as usize]));
+        visits.retain(&is_chosen);
         let count = visits.len();
         if count < unsorted.len() {
             visits.extend(unsorted.iter().filter(|visit| !is_chosen(visit)));

@@ -8,9 +8,13 @@ use std::ops::BitOr;
 use fearless_simd::prelude::*;
 use glam::Vec2;
 
-use super::{Colours, Surface, lights::Light, sampler::Footprints};
+use super::{
+    Colours, Surface,
+    lights::{Light, Lighting},
+    sampler::Footprints,
+};
 use crate::{
-    geometry::{BLOCK_SIDE, STRIPS, block_corner, strip_of, strip_samples},
+    geometry::{STRIPS, block_corner, block_middle, strip_of, strip_samples},
     simd::{Floats, Vectors, Words, four, mask, splat, three},
 };
 
@@ -25,7 +29,7 @@ pub(crate) struct Needs {
 /// Those of sixteen pixels.
 #[derive(Clone, Copy)]
 pub(crate) struct Attributes<S: Simd> {
-    pub(super) light: Light<S>,
+    pub(super) lighting: Lighting<S>,
     pub texture: Footprints<S>,
     /// The vertex colour, packed.
     pub tint: Words<S>,
@@ -58,7 +62,7 @@ impl<S: Simd> Samples<S> {
         Self {
             x: x.to_float::<Floats<S>>() + corner.x,
             y: four!(strip => (y + 2 * strip as i32).to_float::<Floats<S>>() + corner.y),
-            middle: corner + (BLOCK_SIDE - 1) as f32 / 2.0,
+            middle: block_middle(block),
         }
     }
 }
@@ -68,7 +72,7 @@ impl<S: Simd> Attributes<S> {
     pub fn zero(simd: S) -> Self {
         let zero = splat(simd, 0.0);
         let texture = Footprints { u: zero, v: zero, step_squared: zero };
-        Self { light: Light::on(Vectors::new([zero; 3])), texture, tint: zero.to_bits() }
+        Self { lighting: Lighting::Normals(Vectors::new([zero; 3])), texture, tint: zero.to_bits() }
     }
 
     /// Sets what `block` needs from coats that come back to front. Each kind of attribute has a pass
@@ -81,12 +85,20 @@ impl<S: Simd> Attributes<S> {
         coats: impl Iterator<Item = Coat<'a>> + Clone,
     ) {
         let blank = [splat(at.x.simd, 0.0); STRIPS];
-        if needs.light {
+        if needs.light && coats.clone().fold(true, |all, coat| all & coat.surface.is_flat(coat.lane)) {
+            let [mut diffuse, mut off_highlight] = [blank; 2];
+            for Coat { surface, lane, samples } in coats.clone() {
+                let light = surface.flat_light(at.x.simd, lane);
+                overwrite(&mut diffuse, [light.diffuse; STRIPS], samples);
+                overwrite(&mut off_highlight, [light.off_highlight; STRIPS], samples);
+            }
+            four!(strip => block[strip].lighting = Lighting::Found(Light { diffuse: diffuse[strip], off_highlight: off_highlight[strip] }));
+        } else if needs.light {
             let mut normal = [blank; 3];
             for coat in coats.clone() {
                 three!(axis => overwrite(&mut normal[axis], coat.surface.normal[axis].on(coat.lane, at), coat.samples));
             }
-            four!(strip => block[strip].light = Light::on(Vectors::new(three!(axis => normal[axis][strip]))));
+            four!(strip => block[strip].lighting = Lighting::Normals(Vectors::new(three!(axis => normal[axis][strip]))));
         }
         if needs.texture {
             let [mut u, mut v, mut weight, mut stretch] = [blank; 4];

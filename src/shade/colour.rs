@@ -22,7 +22,10 @@ impl<S: Simd> Colours<S> {
     /// To `0xAARRGGBB`, rounded. The channels must be in range.
     #[inline(always)]
     pub fn pack(self) -> Words<S> {
-        byte(self.alpha) << 24 | byte(self.rgb.x) << 16 | byte(self.rgb.y) << 8 | byte(self.rgb.z)
+        rounded(self.alpha) << 24
+            | rounded(self.rgb.x) << 16
+            | rounded(self.rgb.y) << 8
+            | rounded(self.rgb.z) & 0xff
     }
 
     #[inline(always)]
@@ -48,6 +51,6 @@ fn channel<S: Simd>(low_byte: Words<S>) -> Floats<S> {
 
 /// Adding 2²³ rounds, and leaves the whole number in a float's low bits.
 #[inline(always)]
-fn byte<S: Simd>(channel: Floats<S>) -> Words<S> {
-    (channel + (1 << 23) as f32).to_bits() & 0xff
+fn rounded<S: Simd>(channel: Floats<S>) -> Words<S> {
+    (channel + (1 << 23) as f32).to_bits()
 }

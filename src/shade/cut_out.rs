@@ -1,31 +1,52 @@
 //! Rules out the samples of a translucent piece that fall on clear parts of its texture, before they are shaded.
 
-use fearless_simd::prelude::*;
+use std::f32::consts::FRAC_1_SQRT_2;
 
-use super::{Coat, Samples, sampler::wrapped};
+use fearless_simd::prelude::*;
+use glam::Vec2;
+
+use super::{Coat, sampler::wrapped};
 use crate::{
-    scene::{Clearance, Lanes, Texture},
-    simd::{Floats, bits, splat},
+    scene::{Cells, Clearance, Lanes, Texture},
+    simd::{Floats, splat},
 };
 
-impl Coat<'_> {
-    /// Its samples in a block, less those 2×2 squares of them that surely fall where `texture` is clear.
+/// Where the sixteen 2×2 squares of a block fall on a texture. Making many before reading any lets the
+/// processor overlap them.
+pub(crate) struct Probe<'a, S: Simd> {
+    cells: Cells<'a, S>,
+    /// How far from there a square's samples read, in texels.
+    reach: Floats<S>,
+}
+
+impl<'a, S: Simd> Probe<'a, S> {
+    /// `middle` is the block's. It is `None` if too little of the texture is clear to repay a look.
     #[inline(always)]
-    pub fn without_clear<S: Simd>(&self, texture: &Texture, block: &Samples<S>) -> u64 {
+    pub fn new(
+        simd: S,
+        Coat { surface, lane, .. }: Coat<'_>,
+        texture: &'a Texture,
+        middle: Vec2,
+    ) -> Option<Self> {
         const ALONG: Lanes<f32> =
             Lanes([-3., -1., 1., 3., -3., -1., 1., 3., -3., -1., 1., 3., -3., -1., 1., 3.]);
         const DOWN: Lanes<f32> =
             Lanes([-3., -3., -3., -3., -1., -1., -1., -1., 1., 1., 1., 1., 3., 3., 3., 3.]);
-        let Some(clearance) = texture.clearance() else { return self.samples };
-        let (Self { surface, lane, samples }, simd) = (*self, block.x.simd);
+        let clearance = texture.clearance()?;
         let (x, y): (Floats<S>, Floats<S>) = (ALONG.load(simd), DOWN.load(simd));
-        let (x, y) = (x + block.middle.x, y + block.middle.y);
+        let (x, y) = (x + middle.x, y + middle.y);
         let weight = surface.weight.at(lane, x, y);
         let divisor = weight.recip();
         let uv = [surface.uv[0].at(lane, x, y) * divisor, surface.uv[1].at(lane, x, y) * divisor];
         let least_weight = (weight - surface.weight.gradient(lane).abs().element_sum() / 2.0).max(0.0);
-        let step = splat(simd, surface.stretch(lane, block.middle).sqrt()) / (least_weight * least_weight);
-        samples & in_squares(may_show(texture, clearance, uv, step))
+        let step = splat(simd, surface.most_step.0[lane]) / (least_weight * least_weight);
+        Some(Self { cells: clearance.cells(wrapped(uv, texture)), reach: reach(clearance, step) })
+    }
+
+    /// The samples of the block, less the squares that surely fall where the texture is clear.
+    #[inline(always)]
+    pub fn may_show(&self) -> u64 {
+        in_squares(!self.cells.are_clear_within(self.reach))
     }
 }
 
@@ -44,14 +65,10 @@ fn in_squares(squares: u16) -> u64 {
     spread * 0x0303
 }
 
-/// A bit for each place that has anything but clear texels within reach of a 2×2 square of pixels,
-/// which are at most `step` texels apart.
+/// How many texels from its middle a 2×2 square of pixels reads, if they are at most `step` apart.
 #[inline(always)]
-fn may_show<S: Simd>(texture: &Texture, clearance: &Clearance, uv: [Floats<S>; 2], step: Floats<S>) -> u16 {
-    let (gaps, (width, height)) = (clearance.gaps(wrapped(uv, texture)), texture.size());
-    // The coarser level's texels are the next power of two above the step. A sample reaches one and a
-    // half of those; where halving rounds down, they are up to twice as wide, and take in one more.
-    let coarse_texel: Floats<S> = ((step.max(0.5) * 2.0).to_bits() & f32::INFINITY.to_bits()).bitcast();
-    let reach = if width.is_power_of_two() && height.is_power_of_two() { 1.5 } else { 5.0 };
-    !bits((step + coarse_texel * reach).simd_lt(gaps))
+fn reach<S: Simd>(clearance: &Clearance, step: Floats<S>) -> Floats<S> {
+    // The finer level's texels are the power of two below the step.
+    let fine_texel: Floats<S> = (step.max(0.5).to_bits() & f32::INFINITY.to_bits()).bitcast();
+    step * FRAC_1_SQRT_2 + fine_texel * clearance.filter_reach
 }

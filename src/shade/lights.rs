@@ -6,7 +6,7 @@
 use fearless_simd::prelude::*;
 use glam::Vec3;
 
-use crate::simd::{Floats, Vectors};
+use crate::simd::{Floats, Ints, Vectors};
 
 /// From above the camera's left shoulder.
 const KEY: Vec3 = Vec3::new(-0.424, 0.606, -0.673);
@@ -28,17 +28,36 @@ pub(super) struct Light<S: Simd> {
     /// Multiplies the surface's colour.
     pub diffuse: Floats<S>,
     /// 1 less the cosine of the angle from the highlight.
-    off_highlight: Floats<S>,
+    pub off_highlight: Floats<S>,
+}
+
+/// What is known of the light on sixteen points before they are shaded.
+#[derive(Clone, Copy)]
+pub(super) enum Lighting<S: Simd> {
+    /// All lie on flat faces, which are lit once a tile.
+    Found(Light<S>),
+    /// It is found only for strips that prove to show.
+    Normals(Vectors<S>),
+}
+
+impl<S: Simd> Lighting<S> {
+    #[inline(always)]
+    pub fn light(&self) -> Light<S> {
+        match *self {
+            Self::Found(light) => light,
+            Self::Normals(normals) => Light::on(normals),
+        }
+    }
 }
 
 impl<S: Simd> Light<S> {
     /// `normals` may have any length, and face the camera.
     #[inline(always)]
     pub fn on(normals: Vectors<S>) -> Self {
-        let per_length = normals.dot(normals).max(f32::MIN_POSITIVE).sqrt().recip();
-        let direct = normals.along(KEY * KEY_STRENGTH).max(0.0)
-            + normals.along(FILL * FILL_STRENGTH).max(0.0)
-            + normals.along(RIM * RIM_STRENGTH).max(0.0);
+        let per_length = (normals.dot(normals) + f32::MIN_POSITIVE).sqrt().recip();
+        let direct = positive_part(normals.along(KEY * KEY_STRENGTH))
+            + positive_part(normals.along(FILL * FILL_STRENGTH))
+            + positive_part(normals.along(RIM * RIM_STRENGTH));
         Self {
             diffuse: direct * per_length + AMBIENT,
             off_highlight: normals.along(-HIGHLIGHT) * per_length + 1.0,
@@ -54,4 +73,10 @@ impl<S: Simd> Light<S> {
         let fourth = (root * root) * (root * root);
         fourth * fourth
     }
+}
+
+/// Comparing the bits as integers leaves the processor's multipliers, which are the bottleneck, free.
+#[inline(always)]
+fn positive_part<S: Simd>(value: Floats<S>) -> Floats<S> {
+    value.bitcast::<Ints<S>>().max(0).bitcast()
 }

@@ -3,7 +3,10 @@
 use fearless_simd::prelude::*;
 use glam::{Vec3, Vec4};
 
-use super::{Attributes, Colours, Needs, Shade, sampler::TexelSums};
+use super::{
+    Attributes, Colours, Needs, Shade,
+    sampler::{TexelSums, WHITE},
+};
 use crate::{
     geometry::Frame,
     scene::{Lanes, Material, Mesh, Shape, Texture},
@@ -16,11 +19,10 @@ const LEAST_SHININESS: f32 = 8.0;
 /// How attributes become colour.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Look<'a> {
-    /// From 0 to 1, and premultiplied.
-    colour: Vec3,
-    pub(super) opacity: f32,
+    /// Premultiplied red, green, blue and alpha. A texel's sums times this run from 0 to 255.
+    colour: Vec4,
     specular: Vec3,
-    emission: Vec3,
+    emission: Option<Vec3>,
     shininess: f32,
     pub texture: Option<&'a Texture>,
     alpha_cutoff: Option<f32>,
@@ -44,10 +46,9 @@ impl<'a> Look<'a> {
         // A broad highlight is dimmed, as it spreads the same light over more of the surface.
         let gloss = (material.shininess / (4.0 * LEAST_SHININESS)).clamp(0.0, 1.0);
         Self {
-            colour: unit(material.colour) * opacity,
-            opacity,
+            colour: unit(material.colour).extend(1.0) * opacity * (255.0 / WHITE),
             specular: unit(material.specular) * gloss,
-            emission: unit(material.emission),
+            emission: Some(unit(material.emission)).filter(|&emission| emission != Vec3::ZERO),
             shininess: material.shininess.max(LEAST_SHININESS),
             texture,
             alpha_cutoff: material.alpha_cutoff,
@@ -55,20 +56,30 @@ impl<'a> Look<'a> {
         }
     }
 
+    /// From 0 to 1.
+    pub(super) fn opacity(&self) -> f32 {
+        self.colour.w * (WHITE / 255.0)
+    }
+
     #[inline(always)]
     pub(super) fn shade<S: Simd>(&self, attributes: &Attributes<S>, texels: &TexelSums<S>) -> Colours<S> {
-        let simd = attributes.tint.simd;
-        let white = Colours::opaque(Vectors::splat(simd, Vec3::splat(255.0)));
-        let mut base = if self.needs.texture { self.cut_out(texels.colours()) } else { white };
+        let white = splat(attributes.tint.simd, WHITE);
+        let white = Colours { rgb: Vectors::new([white; 3]), alpha: white };
+        let mut base = if self.needs.texture { self.cut_out(texels.fine_colours()) } else { white };
         if self.needs.tint {
             base.rgb = base.rgb * Colours::unpack(attributes.tint).rgb * Vec3::splat(1.0 / 255.0);
         }
-        let (mut rgb, alpha) = (base.rgb * self.colour, base.alpha * self.opacity);
+        let (mut rgb, alpha) = (base.rgb * self.colour.truncate(), base.alpha * self.colour.w);
         if self.needs.light {
-            let light = attributes.light;
-            let added = Vectors::splat(simd, self.specular) * light.highlight(self.shininess) + self.emission;
-            let lit = rgb * light.diffuse + added * alpha;
-            rgb = Vectors::new(three!(channel => lit.axes()[channel].min(alpha)));
+            let light = attributes.lighting.light();
+            let glint = Vectors::new([light.highlight(self.shininess) * alpha; 3]);
+            let mut lit = rgb * light.diffuse + glint * self.specular;
+            if let Some(emission) = self.emission {
+                lit = lit + Vectors::new([alpha; 3]) * emission;
+            }
+            // Positive floats order as their bits do, and a NaN's are greater than any.
+            rgb =
+                Vectors::new(three!(channel => lit.axes()[channel].to_bits().min(alpha.to_bits()).bitcast()));
         }
         Colours { rgb, alpha }
     }
@@ -76,9 +87,9 @@ impl<'a> Look<'a> {
     /// The mean of some samples of the texture: premultiplied red, green, blue and alpha, from 0 to 1.
     #[inline(always)]
     pub(super) fn mean_texel<S: Simd>(&self, samples: &TexelSums<S>) -> Vec4 {
-        let texels = self.cut_out(samples.colours());
+        let texels = self.cut_out(samples.fine_colours());
         let mean = |Lanes(values): Lanes<f32>| values.iter().sum::<f32>() / values.len() as f32;
-        Vec3::from(texels.rgb.to_lanes().map(mean)).extend(mean(Lanes::of(texels.alpha))) / 255.0
+        Vec3::from(texels.rgb.to_lanes().map(mean)).extend(mean(Lanes::of(texels.alpha))) / WHITE
     }
 
     /// The same with one texel in place of any texture. Its alpha is rounded coarsely, so that
@@ -90,8 +101,7 @@ impl<'a> Look<'a> {
         }
         let alpha = (texel.w * ALPHA_STEPS).round() / ALPHA_STEPS;
         Self {
-            colour: self.colour * texel.truncate() / texel.w.max(f32::MIN_POSITIVE) * alpha,
-            opacity: self.opacity * alpha,
+            colour: self.colour * (texel.truncate() / texel.w.max(f32::MIN_POSITIVE)).extend(1.0) * alpha,
             texture: None,
             needs: Needs { texture: false, ..self.needs },
             ..self
@@ -104,8 +114,8 @@ impl<'a> Look<'a> {
         let Some(cutoff) = self.alpha_cutoff else { return texels };
         // A wholly clear texel has no colour to keep, whatever the cutoff.
         let (simd, is_kept) =
-            (texels.alpha.simd, texels.alpha.simd_ge((cutoff * 255.0).max(f32::MIN_POSITIVE)));
-        let alpha = is_kept.select(splat(simd, 255.0), splat(simd, 0.0));
-        Colours { rgb: texels.rgb * (alpha / texels.alpha.max(1.0)), alpha }
+            (texels.alpha.simd, texels.alpha.simd_ge((cutoff * WHITE).max(f32::MIN_POSITIVE)));
+        let alpha = is_kept.select(splat(simd, WHITE), splat(simd, 0.0));
+        Colours { rgb: texels.rgb * (alpha / texels.alpha.max(WHITE / 255.0)), alpha }
     }
 }

@@ -15,6 +15,7 @@ mod swatch;
 
 pub(crate) use attributes::{Attributes, Coat, Needs, Samples};
 pub(crate) use colour::Colours;
+pub(crate) use cut_out::Probe;
 pub(crate) use look::Look;
 pub(crate) use queue::ShadingQueue;
 pub(crate) use surface::Surface;

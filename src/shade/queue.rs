@@ -11,19 +11,22 @@ use super::{
     Attributes, Colours, Look,
     sampler::{Lookup, TexelSums},
 };
-use crate::geometry::{STRIPS, strip_of};
+use crate::{
+    geometry::{STRIPS, strip_of},
+    simd::retain_unpredictably,
+};
 
 /// Enough strips to hide the wait for memory, and few enough to stay in the nearest cache.
-const SLOTS: usize = 24;
+const SLOTS: usize = 16;
 
 /// Those pixels of a slot that have one look.
 #[derive(Clone, Copy)]
 pub(crate) struct Fragment<'a> {
     look: &'a Look<'a>,
-    slot: u8,
+    slot: u16,
     pub lanes: u16,
     /// The strip of the tile that it is to be painted on.
-    pub strip: u8,
+    pub strip: u32,
 }
 
 /// Slots of attributes, and the fragments that are to be shaded from them.
@@ -61,8 +64,8 @@ impl<'a, S: Simd> ShadingQueue<'a, S> {
         let blank = Fragment { look, slot: 0, lanes: 0, strip: 0 };
         self.fragments.extend([blank; STRIPS]);
         for strip in 0..STRIPS {
-            let (slot, lanes) = ((self.slots_used - STRIPS + strip) as u8, strip_of(samples, strip));
-            self.fragments[count] = Fragment { slot, lanes, strip: (block * STRIPS + strip) as u8, ..blank };
+            let (slot, lanes) = ((self.slots_used - STRIPS + strip) as u16, strip_of(samples, strip));
+            self.fragments[count] = Fragment { slot, lanes, strip: (block * STRIPS + strip) as u32, ..blank };
             count += usize::from(lanes != 0);
         }
         self.fragments.truncate(count);
@@ -105,13 +108,14 @@ impl<'a, S: Simd> ShadingQueue<'a, S> {
     /// Drops the fragments whose filtered textures are clear, without branching on which.
     #[inline(always)]
     pub fn drop_clear(&mut self) {
-        let mut kept = 0;
-        for index in 0..self.fragments.len() {
-            let fragment = self.fragments[index];
-            let is_clear = self.texels[usize::from(fragment.slot)].are_clear(fragment.lanes);
-            self.fragments[kept] = fragment;
-            kept += usize::from(!(fragment.look.needs.texture & is_clear));
-        }
+        let kept = retain_unpredictably(
+            &mut self.fragments,
+            #[inline(always)]
+            |fragment| {
+                !(fragment.look.needs.texture
+                    & self.texels[usize::from(fragment.slot)].are_clear(fragment.lanes))
+            },
+        );
         self.fragments.truncate(kept);
     }
 

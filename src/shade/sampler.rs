@@ -14,6 +14,8 @@ use crate::{
 /// Weights are whole numbers out of 2 to this power, so that a channel's sum fits 16 bits.
 const WEIGHT_BITS: u32 = 8;
 const WHOLE: u32 = 1 << WEIGHT_BITS;
+/// The greatest sum of a channel.
+pub(super) const WHITE: f32 = (255 * WHOLE) as f32;
 
 /// Where sixteen pixels fall on a texture.
 #[derive(Clone, Copy)]
@@ -28,14 +30,15 @@ pub(crate) struct Footprints<S: Simd> {
 pub(super) struct Lookup<'a, S: Simd> {
     finer: Tap<'a, S>,
     coarser: Option<Tap<'a, S>>,
+    /// In the low byte, the coarser's weight.
+    detail: Words<S>,
 }
 
 /// Sixteen bilinear samples.
 struct Tap<'a, S: Simd> {
     quads: Quads<'a, S>,
-    /// From the low end: a byte of how far right the sample lies in its quad, a byte of how far up,
-    /// and the level's weight.
-    shares: Words<S>,
+    /// In the low bytes, how far right and how far up each sample lies in its quad.
+    shares: [Words<S>; 2],
 }
 
 /// Weighted sums of texels, with 16 bits a channel: blue and red, then green and alpha. The first
@@ -51,13 +54,13 @@ impl<'a, S: Simd> Lookup<'a, S> {
         let (pyramid, one) = (texture.pyramid(), 1f32.to_bits() as i32);
         let logarithm: Words<S> = (at.step_squared.bitcast::<Ints<S>>().max(one) - one).bitcast();
         let detail = (logarithm >> (f32::MANTISSA_DIGITS - WEIGHT_BITS)).min(pyramid.top() * WHOLE);
-        let (level, beyond) = (pyramid.levels(detail >> WEIGHT_BITS), detail & (WHOLE - 1));
+        let level = pyramid.levels(detail >> WEIGHT_BITS);
         let is_magnified = lanes & bits(logarithm.simd_ne(0)) == 0;
-        let [u, v] = wrapped([at.u, at.v], texture);
-        let uv = [u * WHOLE as f32, v * WHOLE as f32];
+        let uv = wrapped([at.u, at.v], texture);
         Self {
-            finer: Tap::new(pyramid, &level, uv, Words::splat(u.simd, WHOLE) - beyond),
-            coarser: if is_magnified { None } else { Some(Tap::new(pyramid, &level.next(), uv, beyond)) },
+            finer: Tap::new(pyramid, &level, uv),
+            coarser: if is_magnified { None } else { Some(Tap::new(pyramid, &level.next(), uv)) },
+            detail,
         }
     }
 
@@ -71,10 +74,10 @@ impl<'a, S: Simd> Lookup<'a, S> {
 
     #[inline(always)]
     pub fn sums(&self) -> TexelSums<S> {
-        let mut sums = TexelSums::zero(self.finer.shares.simd);
-        self.finer.add_to(&mut sums);
+        let (mut sums, beyond) = (TexelSums::zero(self.detail.simd), in_both_halves(self.detail & 0xff));
+        self.finer.add_to(&mut sums, u16x32::splat(beyond.simd, WHOLE as u16) - beyond);
         if let Some(coarser) = &self.coarser {
-            coarser.add_to(&mut sums);
+            coarser.add_to(&mut sums, beyond);
         }
         sums
     }
@@ -99,19 +102,20 @@ fn folded<S: Simd>(coordinate: Floats<S>, wrap: Wrap) -> Floats<S> {
 }
 
 impl<'a, S: Simd> Tap<'a, S> {
-    /// `u` and `v` run from 0 to a whole weight.
+    /// `u` and `v` run from 0 to 1.
     #[inline(always)]
-    fn new(pyramid: &'a Pyramid, level: &Level<Words<S>>, [u, v]: [Floats<S>; 2], weight: Words<S>) -> Self {
+    fn new(pyramid: &'a Pyramid, level: &Level<Words<S>>, [u, v]: [Floats<S>; 2]) -> Self {
         let (x, y) = (in_weights(u, level.width), in_weights(v, level.height));
-        let quads = pyramid.quads(level, [x >> WEIGHT_BITS, y >> WEIGHT_BITS]);
-        Self { quads, shares: x & 0xff | (y << 8) & 0xff00 | weight << 16 }
+        let quads = pyramid.quads(level, [x >> WEIGHT_BITS & 0xffff, y >> WEIGHT_BITS & 0xffff]);
+        Self { quads, shares: [x, y] }
     }
 
     #[inline(always)]
-    fn add_to(&self, sums: &mut TexelSums<S>) {
+    fn add_to(&self, sums: &mut TexelSums<S>, weight: u16x32<S>) {
         let quad = self.quads.fetch();
-        let (place, weight) = (in_both_halves(self.shares), in_both_halves(self.shares >> 16));
-        let (rightness, top) = (place & 0xff, share(weight, place >> 8));
+        let (rightness, height) =
+            (in_both_halves(self.shares[0] & 0xff), in_both_halves(self.shares[1] & 0xff));
+        let top = share(weight, height);
         let bottom = weight - top;
         let (top_right, bottom_right) = (share(top, rightness), share(bottom, rightness));
         let weights = [bottom - bottom_right, top - top_right, bottom_right, top_right];
@@ -122,11 +126,12 @@ impl<'a, S: Simd> Tap<'a, S> {
     }
 }
 
-/// How far a coordinate lies from the centre of the border's texel.
+/// In the low 24 bits, how far a coordinate lies from the centre of the border's texel. Adding 2¹⁵ leaves
+/// a float just the bits of a weight for its fraction.
 #[inline(always)]
 fn in_weights<S: Simd>(coordinate: Floats<S>, texels: Words<S>) -> Words<S> {
     let texels = texels.bitcast::<Ints<S>>().to_float::<Floats<S>>();
-    (coordinate * texels + (WHOLE / 2) as f32).to_int::<Ints<S>>().bitcast()
+    (coordinate * texels + (0.5 + (1 << 15) as f32)).to_bits()
 }
 
 /// The low 16 bits of each lane, twice.
@@ -160,8 +165,9 @@ impl<S: Simd> TexelSums<S> {
         lanes & bits(self.0[1].bitcast::<Words<S>>().simd_gt(0xffff)) == 0
     }
 
+    /// In 256ths of the usual steps, up to [`WHITE`].
     #[inline(always)]
-    pub fn colours(&self) -> Colours<S> {
+    pub fn fine_colours(&self) -> Colours<S> {
         let [blue_red, green_alpha]: [Words<S>; 2] =
             [(self.0[0] - (self.0[1] << 8)).bitcast(), self.0[1].bitcast()];
         let rgb = Vectors::new([
@@ -175,5 +181,5 @@ impl<S: Simd> TexelSums<S> {
 
 #[inline(always)]
 fn channel<S: Simd>(sum: Words<S>) -> Floats<S> {
-    sum.bitcast::<Ints<S>>().to_float::<Floats<S>>() * (WHOLE as f32).recip()
+    sum.bitcast::<Ints<S>>().to_float::<Floats<S>>()
 }

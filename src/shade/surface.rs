@@ -7,11 +7,11 @@
 use fearless_simd::prelude::*;
 use glam::{Vec2, Vec3};
 
-use super::{Colours, Look, Samples, Shade, attributes::Strips};
+use super::{Colours, Look, Samples, Shade, attributes::Strips, lights::Light};
 use crate::{
-    geometry::{Frame, Pack, Placement, Tile},
+    geometry::{Frame, Pack, Placement, TILE_SIDE, Tile},
     scene::{Lanes, Mesh, NORMAL_BITS, Shape},
-    simd::{Floats, Ints, Vectors, Words, four, mask, splat, three},
+    simd::{Floats, Ints, Vectors, Words, bits, four, mask, splat, three},
 };
 
 /// A linear function for each lane: its gains for a pixel right and down, and its value at the
@@ -23,11 +23,16 @@ pub(super) struct Planes([Lanes<f32>; 3]);
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Surface {
     pub(super) normal: [Planes; 3],
+    /// The lanes whose light is the same all over, and that light.
+    flat: u16,
+    flat_light: [Lanes<f32>; 2],
     /// The plane of 1 over the divisor, by which the others are divided.
     pub(super) weight: Planes,
     pub(super) uv: [Planes; 2],
     /// For u and v, in texels: the cross product of its plane and the weight's.
     slopes: [[Lanes<f32>; 3]; 2],
+    /// For cut-outs: no less than the root of [`Self::stretch`] anywhere in the tile.
+    pub(super) most_step: Lanes<f32>,
     pub(super) tint: [Planes; 3],
 }
 
@@ -46,12 +51,21 @@ impl Surface {
         let (mesh, cluster) = (frame.mesh(pack.of.node), pack.of.cluster as usize);
         let is_stroke = mesh.clusters[cluster].shape != Shape::Triangle;
         let weights = Weights::new(frame, tile, placement.corners(simd, &mesh.positions[cluster]), is_stroke);
+        self.flat = u16::MAX;
         if look.needs.light {
             let towards_eye = mask(simd, pack.front).select(splat(simd, 1.0), splat(simd, -1.0));
             let normals = normals(simd, mesh, cluster, shade);
+            if shade != Shade::Flat {
+                let [a, b, c]: [Words<S>; 3] = three!(corner => mesh.normals[cluster][corner].load(simd));
+                self.flat = bits(a.simd_eq(b) & a.simd_eq(c)) & mesh.clusters[cluster].lanes;
+            }
             let normals =
                 three!(corner => normals[corner].transformed(&placement.normal_matrix) * towards_eye);
             self.normal = three!(axis => weights.planes(three!(corner => normals[corner].axes()[axis])));
+            if self.flat != 0 {
+                let Light { diffuse, off_highlight } = Light::on(normals[0]);
+                self.flat_light = [Lanes::of(diffuse), Lanes::of(off_highlight)];
+            }
         }
         if look.needs.texture || look.needs.tint {
             self.weight = Planes(weights.0[0].to_lanes());
@@ -63,6 +77,9 @@ impl Surface {
                 self.slopes[axis] =
                     (weights.changes(uvs).cross(weights.0[0]) * splat(simd, texels as f32)).to_lanes();
             }
+            if texture.clearance().is_some() {
+                self.most_step = Lanes::of(self.most_stretch(simd).sqrt());
+            }
         }
         if look.needs.tint {
             let corners = [0, 1, if is_stroke { 0 } else { 2 }];
@@ -70,6 +87,18 @@ impl Surface {
                 three!(corner => Colours::unpack(mesh.colours[cluster][corners[corner]].load(simd)).rgb);
             self.tint = three!(channel => weights.planes(three!(corner => tints[corner].axes()[channel])));
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_flat(&self, lane: usize) -> bool {
+        self.flat >> lane & 1 == 1
+    }
+
+    /// The light on a polygon that [`Self::is_flat`].
+    #[inline(always)]
+    pub(super) fn flat_light<S: Simd>(&self, simd: S, lane: usize) -> Light<S> {
+        let [diffuse, off_highlight] = &self.flat_light;
+        Light { diffuse: splat(simd, diffuse.0[lane]), off_highlight: splat(simd, off_highlight.0[lane]) }
     }
 
     /// The square of the longest step in texels from a pixel to its neighbour, times the weight to the
@@ -80,6 +109,18 @@ impl Surface {
         let [x, y, z] = three!(axis => Vec2::new(self.slopes[0][axis].0[lane], self.slopes[1][axis].0[lane]));
         let (right, down) = ((z * place.y - y).length_squared(), (z * place.x - x).length_squared());
         if right > down { right } else { down }
+    }
+
+    /// Each step depends on one coordinate, and is longest at an end of its range.
+    #[inline(always)]
+    fn most_stretch<S: Simd>(&self, simd: S) -> Floats<S> {
+        let [u, v] = [Vectors::load(simd, &self.slopes[0]), Vectors::load(simd, &self.slopes[1])];
+        let [a, b, c, d] = four!(case => {
+            let (axis, place) = (case % 2, (case / 2 * TILE_SIDE) as f32);
+            let (du, dv) = (u.z * place - u.axes()[axis], v.z * place - v.axes()[axis]);
+            du * du + dv * dv
+        });
+        a.max(b).max(c.max(d))
     }
 }
 

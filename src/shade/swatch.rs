@@ -90,7 +90,7 @@ fn set<S: Simd>(
 impl Finish<'_> {
     /// From 0 to 1.
     pub fn opacity(&self) -> f32 {
-        self.look.opacity
+        self.look.opacity()
     }
 
     /// Whether the colour may differ from place to place.
@@ -107,7 +107,7 @@ impl Finish<'_> {
     #[simd]
     fn channels<S: Simd>(&self, simd: S, places: &Places) -> [Lanes<f32>; 3] {
         let shaded = self.look.shade(&self.attributes(simd, places), &TexelSums::zero(simd));
-        (shaded.rgb * Vec3::splat(self.look.opacity.recip())).to_lanes()
+        (shaded.rgb * Vec3::splat(self.look.opacity().recip())).to_lanes()
     }
 
     /// Samples the texture at places spread over an area, each time as coarsely as they are spaced.

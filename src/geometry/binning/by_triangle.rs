@@ -1,5 +1,7 @@
 //! Bins the primitives of a large or a clipped cluster by their own outlines.
 
+use std::num::NonZeroU32;
+
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 use glam::{DVec3, Vec3};
@@ -79,7 +81,8 @@ impl Binner<'_> {
         let rounds = self.clip(&three!(corner => corners[corner].to_lanes()), sides.shape, seen & !whole);
         for (index, lanes) in (first..self.share.fragments.len()).zip(rounds) {
             let part = (index - first + 1) as u8 * halves(sides.shape);
-            let visit = Visit { lanes, part, fragments: Some((self.share.index, index as u32)), ..visit };
+            let (share, fragment) = (self.share.index, NonZeroU32::new(index as u32 + 1));
+            let visit = Visit { lanes, part, share, fragment, ..visit };
             self.add_triangles(simd, visit, sides, self.share.fragment_corners(simd, index));
         }
     }

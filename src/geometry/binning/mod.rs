@@ -8,6 +8,8 @@ mod by_node;
 mod by_triangle;
 mod share;
 
+use std::num::NonZeroU32;
+
 use fearless_simd::{Level, prelude::*};
 use rayon::prelude::*;
 
@@ -39,8 +41,9 @@ pub(crate) struct Visit {
     pub part: u8,
     pub shape: Shape,
     pub is_opaque: bool,
-    /// The share and place of the clipped corners, if the mesh's own do not serve.
-    fragments: Option<(u16, u32)>,
+    share: u16,
+    /// If the mesh's own corners do not serve: 1 + the place of the clipped ones in the share.
+    fragment: Option<NonZeroU32>,
 }
 
 /// Every tile's visits, in the scene's order.
@@ -78,6 +81,10 @@ impl Bins {
         });
     }
 
+    pub fn is_empty(&self, tile: usize) -> bool {
+        self.shares.iter().all(|share| share.visits(tile).is_empty())
+    }
+
     /// Replaces `visits` by one tile's.
     pub fn gather(&self, tile: usize, visits: &mut Vec<Visit>) {
         visits.clear();
@@ -95,9 +102,11 @@ impl Bins {
         mesh: &Mesh,
         placement: &Placement,
     ) -> [Vectors<S>; 3] {
-        match visit.fragments {
+        match visit.fragment {
             None => placement.corners(simd, &mesh.positions[visit.of.cluster as usize]),
-            Some((share, index)) => self.shares[usize::from(share)].fragment_corners(simd, index as usize),
+            Some(number) => {
+                self.shares[usize::from(visit.share)].fragment_corners(simd, number.get() as usize - 1)
+            }
         }
     }
 }

@@ -21,9 +21,15 @@ fn the_order_of_the_pieces_makes_the_picture() {
     let job =
         Job { set_up, grid, sort: Sort::Radix, turn: 0.0, overlap: true, style: &settings.style(frame) };
     let mut kept = Vec::<Worker>::new();
-    for_each_canvas(&mut picture, &mut Vec::new(), &mut kept, |memory, index, worker, canvas| {
-        dispatch!(level, simd => worker.draw(simd, &job, index, memory, canvas));
-    });
+    for_each_canvas(
+        &mut picture,
+        &mut Vec::new(),
+        &mut kept,
+        |_| false,
+        |memory, index, worker, canvas| {
+            dispatch!(level, simd => worker.draw(simd, &job, index, memory, canvas));
+        },
+    );
 
     let Worker { order, packs, .. } = &kept[0];
     let wrong_pixels = |is_reversed: bool| {

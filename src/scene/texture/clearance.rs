@@ -10,7 +10,7 @@ use glam::{IVec2, UVec2, Vec2};
 use image::RgbaImage;
 use itertools::iproduct;
 
-use crate::simd::{Floats, Ints, splat};
+use crate::simd::{Floats, Ints, bits};
 
 /// With less of the texture ruled out than this, looking costs more than it saves.
 const LEAST_CLEAR_SHARE: f32 = 0.2;
@@ -20,11 +20,20 @@ const PLACES: usize = (Clearance::MOST_CELLS * Clearance::MOST_CELLS) as usize;
 /// A coarse grid over a texture, bottom row first.
 #[derive(Debug)]
 pub(crate) struct Clearance {
-    cells: UVec2,
+    cells: Vec2,
+    last_cell: IVec2,
     /// For each, how many whole cells lie between it and any that shows, along either axis.
     gaps: Box<[u8; PLACES]>,
     /// The shorter side of a cell, in texels.
     cell_side: f32,
+    /// How far a trilinear sample reads, in texels of its finer level.
+    pub filter_reach: f32,
+}
+
+/// Sixteen of its cells.
+pub(crate) struct Cells<'a, S: Simd> {
+    of: &'a Clearance,
+    places: Ints<S>,
 }
 
 impl Clearance {
@@ -58,23 +67,41 @@ impl Clearance {
         let is_clear = |&(x, y): &(u32, u32)| gaps[place(UVec2::new(x, y).as_ivec2())] > 0;
         let clear = iproduct!(0..cells.x, 0..cells.y).filter(is_clear).count() as f32
             / cells.element_product() as f32;
-        (clear >= LEAST_CLEAR_SHARE).then_some(Self { cells, gaps, cell_side: cell_size.min_element() })
+        // That is one and a half of the coarser level's. Where halving rounds down, they are up to twice
+        // as wide, and take in one more.
+        let filter_reach = if size.x.is_power_of_two() && size.y.is_power_of_two() { 3.0 } else { 10.0 };
+        (clear >= LEAST_CLEAR_SHARE).then_some(Self {
+            cells: cells.as_vec2(),
+            last_cell: cells.as_ivec2() - 1,
+            gaps,
+            cell_side: cell_size.min_element(),
+            filter_reach,
+        })
     }
 
-    /// How many texels round some places, from 0 to 1, are clear.
+    /// The cells at some places, from 0 to 1.
     #[inline(always)]
-    pub fn gaps<S: Simd>(&self, [u, v]: [Floats<S>; 2]) -> Floats<S> {
-        let cells = self.cells.as_ivec2();
-        let column = (u * cells.x as f32).to_int::<Ints<S>>().min(cells.x - 1);
-        let row = (v * cells.y as f32).to_int::<Ints<S>>().min(cells.y - 1);
-        let places = row * Self::MOST_CELLS as i32 + column;
+    pub fn cells<S: Simd>(&self, [u, v]: [Floats<S>; 2]) -> Cells<'_, S> {
+        let column = (u * self.cells.x).to_int::<Ints<S>>().min(self.last_cell.x);
+        let row = (v * self.cells.y).to_int::<Ints<S>>().min(self.last_cell.y);
+        Cells { of: self, places: row * Self::MOST_CELLS as i32 + column }
+    }
+}
+
+impl<S: Simd> Cells<'_, S> {
+    /// A bit for each that has only clear texels within some distance.
+    #[inline(always)]
+    pub fn are_clear_within(&self, texels: Floats<S>) -> u16 {
         let gaps = u8x16::from_fn(
-            places.simd,
+            texels.simd,
             #[inline(always)]
-            |lane| self.gaps[places.as_array()[lane] as usize % PLACES],
+            |lane| self.of.gaps[self.places.as_array()[lane] as usize % PLACES],
         );
-        let ((low, high), simd) = (gaps.widen(), places.simd);
+        let (low, high) = gaps.widen();
         let (low, high) = low.combine(high).widen();
-        low.combine(high).bitcast::<Ints<S>>().to_float::<Floats<S>>() * splat(simd, self.cell_side)
+        bits(
+            texels
+                .simd_lt(low.combine(high).bitcast::<Ints<S>>().to_float::<Floats<S>>() * self.of.cell_side),
+        )
     }
 }

@@ -9,7 +9,7 @@ mod pyramid;
 use glam::{UVec2, Vec4};
 use image::{Rgba, RgbaImage};
 
-pub(crate) use clearance::Clearance;
+pub(crate) use clearance::{Cells, Clearance};
 pub(crate) use pyramid::{Level, Pyramid, Quads};
 
 /// What lies beyond a texture's edge.

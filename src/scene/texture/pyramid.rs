@@ -21,6 +21,7 @@ const CACHED_PLACES: u32 = 1 << 15;
 
 pub(crate) struct Pyramid {
     full: Level<u32>,
+    top: u32,
     /// For each level, `height + 1` rows of `width + 2` texels from the bottom, each texel followed
     /// by the one above it.
     pairs: Vec<[u32; 2]>,
@@ -130,7 +131,7 @@ impl Pyramid {
             });
             last = level;
         }
-        Self { full, pairs }
+        Self { full, top: size.max_element().ilog2(), pairs }
     }
 
     #[inline(always)]
@@ -141,7 +142,7 @@ impl Pyramid {
     /// The number of the level that has one texel.
     #[inline(always)]
     pub fn top(&self) -> u32 {
-        (self.full.width | self.full.height | 1).ilog2()
+        self.top
     }
 
     /// The levels of some numbers, which count from the full size.
