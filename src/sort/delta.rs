@@ -16,49 +16,56 @@ use super::{
 use crate::simd::dispatch;
 
 impl Sorter {
-    pub(super) fn delta(&mut self, table: Table<'_>, memory: &mut Memory, budget: Budget) {
-        self.repair(table, memory, budget, Cores::One, |sorter, stayed| {
-            let items = room(&mut sorter.items, stayed.len());
-            let effort =
-                dispatch!(sorter.level, simd => insertion::sort(simd, table.keys, stayed, items, budget));
-            if effort.finished {
-                sorter.merge(stayed.len(), Cores::One);
-            }
-            effort
-        });
-    }
-
-    /// What every sort with a memory does. `place` is given the items that stayed, in their old order,
-    /// and the others in `self.apart`; it writes `self.order`, or gives up.
-    pub(super) fn repair(
+    pub(super) fn delta<'a>(
         &mut self,
         table: Table<'_>,
-        memory: &mut Memory,
+        memory: &'a mut Memory,
+        budget: Budget,
+    ) -> &'a [u32] {
+        self.repair(table, memory, budget, Cores::One, |sorter, order, stayed| {
+            let items = room(&mut sorter.items, stayed);
+            let effort = dispatch!(sorter.level, simd => insertion::sort(simd, table.keys, &order[..stayed], items, budget));
+            if effort.finished {
+                sorter.merge(stayed, order, Cores::One);
+            }
+            effort
+        })
+    }
+
+    /// What every sort with a memory does. `place` is given an order that starts with the items that
+    /// stayed, as they were, and how many they are. The others are in `self.apart`. It finishes the order,
+    /// or gives up.
+    pub(super) fn repair<'a>(
+        &mut self,
+        table: Table<'_>,
+        memory: &'a mut Memory,
         budget: Budget,
         cores: Cores,
-        place: impl FnOnce(&mut Self, &[u32]) -> Effort,
-    ) {
+        place: impl FnOnce(&mut Self, &mut [u32], usize) -> Effort,
+    ) -> &'a [u32] {
         let len = table.keys.len();
         assert_eq!(len, table.ids.len(), "each key needs an id");
         memory.prefetch();
-        let same_ids = cores.equal(table.ids, &memory.ids);
-        if same_ids && cores.equal(table.keys, &memory.keys) {
-            return cores.copy(&memory.order, &mut self.order);
+        if cores.equal(table.keys, &memory.keys) {
+            return &memory.order;
         }
 
-        let allowed = budget.allowance(len, len);
-        let mut effort = Effort { moves: 0, finished: false };
-        if !memory.expects_more_than(allowed, table.turn) && self.recall(table, memory, same_ids) {
-            effort = place(self, &memory.order);
+        let (same_ids, allowed) = (cores.equal(table.ids, &memory.ids), budget.allowance(len, len));
+        let is_tried = !memory.expects_more_than(allowed, table.turn) && self.recall(table, memory, same_ids);
+        let (stayed, mut effort) = (memory.order.len(), Effort { moves: 0, finished: false });
+        memory.order.resize(len, 0);
+        if is_tried {
+            effort = place(self, &mut memory.order, stayed);
             // An unfinished sort's cost is unknown, but more than the budget.
             memory.learn(if effort.finished { effort.moves } else { 2 * allowed }, table.turn);
         }
         self.counts.moves += effort.moves;
         if !effort.finished {
             self.counts.fallbacks += u64::from(len > 0);
-            self.radix(table.keys);
+            self.radix(table.keys, &mut memory.order);
         }
-        memory.keep(table, &self.order, same_ids, cores);
+        memory.keep(table, same_ids, cores);
+        &memory.order
     }
 
     /// Parts the table between `memory.order` and `self.apart`, and says whether most of it stayed.
@@ -74,14 +81,14 @@ impl Sorter {
     }
 
     /// Writes the order: the first `stayed` items, which are sorted, with those apart put in their places.
-    pub(super) fn merge(&mut self, stayed: usize, cores: Cores) {
+    pub(super) fn merge(&mut self, stayed: usize, order: &mut [u32], cores: Cores) {
         let (level, stayed) = (self.level, &self.items[..stayed]);
         if self.apart.is_empty() {
             let unpack =
                 |items: &[Item], order: &mut [u32]| dispatch!(level, _ => item::unpack(items, order));
-            return cores.convert(stayed, &mut self.order, unpack);
+            return cores.convert(stayed, order, unpack);
         }
-        dispatch!(level, simd => merge(simd, stayed, self.radix.sort(simd, &mut self.apart), &mut self.order));
+        dispatch!(level, simd => merge(simd, stayed, self.radix.sort(simd, &mut self.apart), order));
     }
 }
 

@@ -2,7 +2,13 @@
 
 use std::mem;
 
+use fearless_simd::{prelude::*, u32x16};
+use fearless_simd_macros::simd;
+
 use super::item::Item;
+
+/// The counts fill whole vectors.
+const FEWEST_BUCKETS: usize = 16;
 
 /// The range of a list's keys: less `least`, each fits in `bits`.
 #[derive(Clone, Copy, Debug)]
@@ -21,8 +27,9 @@ impl Span {
         Digit { least: self.least, shift, mask: (1 << width) - 1 }
     }
 
-    /// The most significant digit, `width` bits wide.
-    pub fn top_digit(self, width: u32) -> Digit {
+    /// The most significant digit, with up to this many buckets.
+    pub fn top_digit(self, buckets: usize) -> Digit {
+        let width = buckets.max(FEWEST_BUCKETS).ilog2();
         self.digit(self.bits.saturating_sub(width), width)
     }
 }
@@ -51,28 +58,40 @@ impl Digit {
         ((item.key() - self.least) >> self.shift) as usize & self.mask
     }
 
-    /// Counts the items of each bucket.
-    #[inline(always)]
-    pub fn count(self, items: impl Iterator<Item = Item>, buckets: &mut [u32]) {
-        let buckets = &mut buckets[..=self.mask];
-        buckets.fill(0);
-        for item in items {
-            buckets[self.of(item)] += 1;
+    /// Sorts items into `dealt` by this digit, stably, and writes where each bucket ends.
+    #[simd]
+    pub fn deal<S: Simd>(
+        self,
+        simd: S,
+        items: impl Iterator<Item = Item> + Clone,
+        ends: &mut [u32],
+        dealt: &mut [Item],
+    ) {
+        let ends = &mut ends[..=self.mask];
+        ends.fill(0);
+        for item in items.clone() {
+            ends[self.of(item)] += 1;
         }
-    }
-
-    /// Sorts counted items into `dealt` by this digit, stably, and leaves where each bucket ends.
-    #[inline(always)]
-    pub fn deal(self, items: impl Iterator<Item = Item>, buckets: &mut [u32], dealt: &mut [Item]) {
-        let buckets = &mut buckets[..=self.mask];
-        let mut start = 0;
-        for bucket in buckets.iter_mut() {
-            start += mem::replace(bucket, start);
-        }
+        sum_before(simd, ends);
         for item in items {
-            let next = &mut buckets[self.of(item)];
+            let next = &mut ends[self.of(item)];
             let place = mem::replace(next, *next + 1);
             dealt[place as usize] = item;
         }
+    }
+}
+
+/// Replaces each count by the sum of those before it.
+#[inline(always)]
+fn sum_before<S: Simd>(simd: S, counts: &mut [u32]) {
+    let mut total = u32x16::splat(simd, 0);
+    for counts in counts.as_chunks_mut().0 {
+        let own = u32x16::load_array(simd, *counts);
+        let sums = own + own.shift_elements_right::<1>(0);
+        let sums = sums + sums.shift_elements_right::<2>(0);
+        let sums = sums + sums.shift_elements_right::<4>(0);
+        let sums = sums + sums.shift_elements_right::<8>(0);
+        *counts = (total + sums - own).to_array();
+        total += sums.as_array()[15];
     }
 }

@@ -22,29 +22,29 @@ impl Sorter {
     /// ```
     pub fn sort_groups(&mut self, keys: &[u32], groups: &[u32]) -> &[u32] {
         assert_eq!(keys.len(), groups.len(), "each key needs a group");
-        self.order.resize(keys.len(), 0);
-        if groups.first() == groups.last() {
-            self.radix(keys);
-        } else {
-            dispatch!(self.level, simd => self.sort_several_groups(simd, keys, groups));
-        }
-        &self.order
+        self.answer(keys, |sorter, keys, order| {
+            if groups.first() == groups.last() {
+                sorter.radix(keys, order);
+            } else {
+                dispatch!(sorter.level, simd => sorter.sort_several_groups(simd, keys, groups, order));
+            }
+        })
     }
 
     #[simd]
-    fn sort_several_groups<S: Simd>(&mut self, simd: S, keys: &[u32], groups: &[u32]) {
-        let count = find_groups(keys, groups, room(&mut self.apart, keys.len()));
-        let sorted = room(&mut self.items, count);
-        sorted.copy_from_slice(self.radix.sort(simd, &mut self.apart[..count]));
+    fn sort_several_groups<S: Simd>(&mut self, simd: S, keys: &[u32], groups: &[u32], order: &mut [u32]) {
+        let count = find_groups(keys, groups, room(&mut self.items, keys.len()));
+        let (sorted, scratch) =
+            (self.radix.sort(simd, &mut self.items[..count]), room(&mut self.apart, keys.len()));
 
         let mut done = 0;
         for group in sorted {
             let first = group.index() as usize;
             let len = 1 + groups[first + 1..].iter().take_while(|&&next| next == groups[first]).count();
-            match &mut self.order[done..done + len] {
+            match &mut order[done..done + len] {
                 [only] => *only = group.index(),
                 order => {
-                    let scratch = &mut self.apart[..len];
+                    let scratch = &mut scratch[..len];
                     self.radix.sort_keys(simd, &keys[first..first + len], group.index(), scratch, order);
                 }
             }

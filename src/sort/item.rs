@@ -9,6 +9,9 @@ use fearless_simd::{prelude::*, u64x8};
 pub(super) struct Item(pub u64);
 
 impl Item {
+    /// Sorts after every item of a list.
+    pub const LAST: Self = Self(u64::MAX);
+
     #[inline(always)]
     pub fn new(key: u32, index: u32) -> Self {
         Self(u64::from(key) << 32 | u64::from(index))

@@ -24,17 +24,24 @@ const ENDS: [Link; 2] =
     [Link { item: Item(0), previous: 0, next: 1 }, Link { item: Item(u64::MAX), previous: 0, next: 1 }];
 
 impl Sorter {
-    pub(super) fn linked(&mut self, table: Table<'_>, memory: &mut Memory, budget: Budget) {
-        self.repair(table, memory, budget, Cores::One, |sorter, stayed| {
+    pub(super) fn linked<'a>(
+        &mut self,
+        table: Table<'_>,
+        memory: &'a mut Memory,
+        budget: Budget,
+    ) -> &'a [u32] {
+        self.repair(table, memory, budget, Cores::One, |sorter, order, stayed| {
             let entrants = dispatch!(sorter.level, simd => sorter.radix.sort(simd, &mut sorter.apart));
-            let items =
-                stayed.iter().map(|&index| Item::at(table.keys, index)).chain(entrants.iter().copied());
+            let items = order[..stayed]
+                .iter()
+                .map(|&index| Item::at(table.keys, index))
+                .chain(entrants.iter().copied());
             let effort = link(items, table.keys.len(), budget, &mut sorter.links);
             if effort.finished {
-                read(&sorter.links, &mut sorter.order);
+                read(&sorter.links, order);
             }
             effort
-        });
+        })
     }
 }
 

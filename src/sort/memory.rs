@@ -26,7 +26,7 @@ pub struct Memory {
 }
 
 impl Memory {
-    /// The table that it was last used with, by a sort that remembers.
+    /// The table that it was last sorted for, by a sort that remembers.
     pub fn table(&self) -> Table<'_> {
         Table { keys: &self.keys, ids: &self.ids, turn: 0.0 }
     }
@@ -119,12 +119,11 @@ impl Memory {
     }
 
     /// Keeps a sorted table for the next frame.
-    pub(super) fn keep(&mut self, table: Table<'_>, order: &[u32], same_ids: bool, cores: Cores) {
+    pub(super) fn keep(&mut self, table: Table<'_>, same_ids: bool, cores: Cores) {
         if !same_ids {
             cores.copy(table.ids, &mut self.ids);
         }
         cores.copy(table.keys, &mut self.keys);
-        cores.copy(order, &mut self.order);
     }
 }
 

@@ -26,16 +26,19 @@ mod memory;
 mod parallel_delta;
 mod radix;
 mod radix16;
-mod ranking;
 #[cfg(test)]
 mod tests;
 mod threaded_radix;
+mod window;
 
 use fearless_simd::Level;
 pub use hierarchical::sort_siblings;
 pub use memory::Memory;
 
 use self::{insertion::Budget, item::Item};
+
+/// Radix sorts a list this short sooner than its last order can be recalled.
+const LONGEST_NOT_REPAIRED: usize = 48;
 
 /// A way to sort, in the order of the viewer's keys 1 to 9.
 #[derive(
@@ -89,7 +92,7 @@ pub struct SortCounts {
 pub struct Sorter {
     /// The widest vector instructions to use.
     pub(crate) level: Level,
-    /// The answer.
+    /// The answer, of the sorts that keep none in a [`Memory`].
     order: Vec<u32>,
     /// The list being sorted.
     items: Vec<Item>,
@@ -125,28 +128,38 @@ impl Sorter {
     ///
     /// # Panics
     /// A sort that starts from last frame's order panics unless the table has one id for each key.
-    pub fn sort(&mut self, sort: Sort, table: Table<'_>, memory: &mut Memory) -> &[u32] {
-        let keys = table.keys;
-        self.order.resize(keys.len(), 0);
-        match sort {
-            Sort::Auto if keys.len() <= ranking::LONGEST => self.radix(keys),
-            Sort::Auto => self.parallel_delta(table, memory, Budget::BREAK_EVEN),
-            Sort::Radix | Sort::Hierarchical => self.radix(keys),
-            Sort::Delta => self.delta(table, memory, Budget::LINEAR),
-            Sort::ParallelDelta => self.parallel_delta(table, memory, Budget::LINEAR),
-            Sort::Radix16 => self.radix16(keys),
-            Sort::Linked => self.linked(table, memory, Budget::LINEAR),
-            Sort::Std => self.std(keys),
-            Sort::None => self.order.iter_mut().zip(0..).for_each(|(place, index)| *place = index),
-        }
-        &self.order
+    pub fn sort<'a>(&'a mut self, sort: Sort, table: Table<'_>, memory: &'a mut Memory) -> &'a [u32] {
+        let afresh = match sort {
+            Sort::Auto if table.keys.len() <= LONGEST_NOT_REPAIRED => Self::radix,
+            Sort::Auto => return self.parallel_delta(table, memory, Budget::BREAK_EVEN),
+            Sort::Delta => return self.delta(table, memory, Budget::LINEAR),
+            Sort::ParallelDelta => return self.parallel_delta(table, memory, Budget::LINEAR),
+            Sort::Linked => return self.linked(table, memory, Budget::LINEAR),
+            Sort::Radix | Sort::Hierarchical => Self::radix,
+            Sort::Radix16 => Self::radix16,
+            Sort::Std => Self::std,
+            Sort::None => Self::none,
+        };
+        self.answer(table.keys, afresh)
     }
 
-    fn std(&mut self, keys: &[u32]) {
+    /// Lends `sort` a place for the order of `keys`.
+    fn answer(&mut self, keys: &[u32], sort: impl FnOnce(&mut Self, &[u32], &mut [u32])) -> &[u32] {
+        let mut order = std::mem::take(&mut self.order);
+        sort(self, keys, room(&mut order, keys.len()));
+        self.order = order;
+        &self.order[..keys.len()]
+    }
+
+    fn std(&mut self, keys: &[u32], order: &mut [u32]) {
         let items = room(&mut self.items, keys.len());
         item::pack(keys, 0, items);
         items.sort_unstable();
-        item::unpack(items, &mut self.order);
+        item::unpack(items, order);
+    }
+
+    fn none(&mut self, _: &[u32], order: &mut [u32]) {
+        order.iter_mut().zip(0..).for_each(|(place, index)| *place = index);
     }
 }
 

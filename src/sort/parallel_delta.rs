@@ -22,20 +22,25 @@ const SHORTEST_CHUNK: usize = 16_384;
 const CHUNKS_PER_THREAD: usize = 8;
 
 impl Sorter {
-    pub(super) fn parallel_delta(&mut self, table: Table<'_>, memory: &mut Memory, budget: Budget) {
+    pub(super) fn parallel_delta<'a>(
+        &mut self,
+        table: Table<'_>,
+        memory: &'a mut Memory,
+        budget: Budget,
+    ) -> &'a [u32] {
         if table.keys.len() < 2 * SHORTEST_CHUNK {
             return self.delta(table, memory, budget);
         }
-        self.repair(table, memory, budget, Cores::All, |sorter, stayed| {
+        self.repair(table, memory, budget, Cores::All, |sorter, order, stayed| {
             let chunks = rayon::current_num_threads() * CHUNKS_PER_THREAD;
-            let chunk = stayed.len().div_ceil(chunks.min(stayed.len() / SHORTEST_CHUNK).max(1));
-            let items = room(&mut sorter.items, stayed.len());
-            let effort = sort_in_chunks(sorter.level, table.keys, stayed, items, chunk, budget);
+            let chunk = stayed.div_ceil(chunks.min(stayed / SHORTEST_CHUNK).max(1));
+            let items = room(&mut sorter.items, stayed);
+            let effort = sort_in_chunks(sorter.level, table.keys, &order[..stayed], items, chunk, budget);
             if effort.finished {
-                sorter.merge(stayed.len(), Cores::All);
+                sorter.merge(stayed, order, Cores::All);
             }
             effort
-        });
+        })
     }
 }
 

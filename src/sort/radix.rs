@@ -1,11 +1,10 @@
-//! Radix sort on full-precision keys.
+//! Radix sort on full-precision keys, most significant digit first.
 //!
-//! Each pass deals the items into buckets by one digit, so the work does not depend on the starting
-//! order. Only the bits in which the keys differ are dealt. Where the keys are well spread, the top
-//! digit alone leaves buckets of a few items, which are ranked by vector comparisons. Where they are
-//! bunched, every digit is dealt, least significant first.
+//! A pass deals a list into buckets by the top bits in which its keys differ, so the work does not depend
+//! on the starting order. Well spread keys leave a few items in each bucket, and those are finished a
+//! window at a time. A bucket where keys are bunched is a list for another pass.
 
-use std::mem;
+use std::ops::Range;
 
 use fearless_simd::Simd;
 use fearless_simd_macros::simd;
@@ -14,30 +13,42 @@ use super::{
     Sorter,
     digit::{self, Digit, Span},
     item::{self, Item},
-    ranking, room, threaded_radix,
+    room, threaded_radix,
+    window::{self, WINDOW},
 };
 use crate::simd::dispatch;
 
-/// A wider digit's buckets would crowd the items out of the first-level cache.
-const WIDEST_DIGIT: u32 = 12;
-/// Ranking a fuller bucket costs more than dealing it by its other digits.
-const FULLEST_BUCKET: u32 = 96;
+/// More buckets would crowd the items out of the first-level cache.
+const MOST_BUCKETS: usize = 8_192;
+/// A longer list would leave even those too full, so it is first dealt into short ones.
+const LONGEST_IN_ONE_PASS: usize = 8 * MOST_BUCKETS;
+/// A short list and its buckets fit the first-level cache.
+const SHORT: usize = 1_024;
+/// Dealing into more short lists at once misses the cache too often.
+const MOST_SHORT_LISTS: usize = 256;
+
+/// Into how many lists a long one is dealt first.
+pub(super) fn short_lists(len: usize) -> usize {
+    (len / SHORT).min(MOST_SHORT_LISTS)
+}
 
 impl Sorter {
-    pub(super) fn radix(&mut self, keys: &[u32]) {
+    pub(super) fn radix(&mut self, keys: &[u32], order: &mut [u32]) {
         if keys.len() >= threaded_radix::SHORTEST {
-            return self.threaded.sort(self.level, keys, &mut self.items, &mut self.order);
+            return self.threaded.sort(self.level, keys, &mut self.items, order);
         }
         let items = room(&mut self.items, keys.len());
-        dispatch!(self.level, simd => self.radix.sort_keys(simd, keys, 0, items, &mut self.order));
+        dispatch!(self.level, simd => self.radix.sort_keys(simd, keys, 0, items, order));
     }
 }
 
 /// The buffers of a radix sort on one thread.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Radix {
-    spare: Vec<Item>,
-    buckets: Vec<u32>,
+    dealt: Vec<Item>,
+    bounds: Vec<u32>,
+    /// The parts of the list that are still to be sorted.
+    pending: Vec<Range<usize>>,
 }
 
 impl Radix {
@@ -55,50 +66,54 @@ impl Radix {
         item::unpack(self.sort(simd, items), order);
     }
 
-    /// Sorts items whose equal keys are in index order. The answer is in `items` or in the spare buffer.
+    /// Sorts items whose equal keys are in index order.
     #[simd]
-    pub fn sort<'a, S: Simd>(&'a mut self, simd: S, items: &'a mut [Item]) -> &'a [Item] {
-        if items.len() <= ranking::LONGEST {
-            let sorted = room(&mut self.spare, items.len());
-            ranking::sort(simd, items, sorted);
-            return sorted;
-        }
-        let span = Span::between(digit::extremes(items.iter().map(|item| item.key())));
-        let width = items.len().ilog2().min(WIDEST_DIGIT);
-        if self.sort_by_top_digit(simd, items, span.top_digit(width)) {
+    pub fn sort<'a, S: Simd>(&mut self, simd: S, items: &'a mut [Item]) -> &'a [Item] {
+        if items.len() <= WINDOW {
+            let mut padded = [Item::LAST; WINDOW];
+            padded[..items.len()].copy_from_slice(items);
+            items.copy_from_slice(&window::sorted(simd, &padded)[..items.len()]);
             return items;
         }
-        self.sort_in_passes(items, span, span.bits.div_ceil((width + 1).min(WIDEST_DIGIT)))
+        self.pending.push(0..items.len());
+        while let Some(part) = self.pending.pop() {
+            let (first, part) = (part.start, &mut items[part]);
+            let span = Span::between(digit::extremes(part.iter().map(|item| item.key())));
+            if span.bits > 0 {
+                let len = part.len();
+                let buckets =
+                    if len > LONGEST_IN_ONE_PASS { short_lists(len) } else { MOST_BUCKETS.min(2 * len) };
+                self.pass(simd, first, part, span.top_digit(buckets));
+            }
+        }
+        items
     }
 
-    /// Deals by the top digit and ranks each item within its bucket, unless a bucket is too full for that.
+    /// Sorts a part of the list that starts at `first`, but for the buckets that it leaves pending.
     #[inline(always)]
-    fn sort_by_top_digit<S: Simd>(&mut self, simd: S, items: &mut [Item], digit: Digit) -> bool {
+    fn pass<S: Simd>(&mut self, simd: S, first: usize, items: &mut [Item], digit: Digit) {
+        let (len, dealt) = (items.len(), room(&mut self.dealt, items.len() + WINDOW));
         // With a zero in front, the buckets' ends are also their starts.
-        let bounds = room(&mut self.buckets, 1 + digit.buckets());
+        let bounds = room(&mut self.bounds, 1 + digit.buckets());
         bounds[0] = 0;
-        digit.count(items.iter().copied(), &mut bounds[1..]);
-        if bounds.iter().copied().fold(0, u32::max) > FULLEST_BUCKET {
-            return false;
-        }
-        let dealt = room(&mut self.spare, items.len());
-        digit.deal(items.iter().copied(), &mut bounds[1..], dealt);
-        let bucket = |item| bounds[digit.of(item)] as usize..bounds[digit.of(item) + 1] as usize;
-        ranking::sort_buckets(simd, dealt, bucket, items);
-        true
-    }
+        digit.deal(simd, items.iter().copied(), &mut bounds[1..], dealt);
+        dealt[len..].fill(Item::LAST);
 
-    /// Deals by every digit, least significant first. The span's bits are shared evenly between `passes`.
-    #[inline(always)]
-    pub fn sort_in_passes<'a>(&'a mut self, items: &'a mut [Item], span: Span, passes: u32) -> &'a [Item] {
-        let width = span.bits.div_ceil(passes.max(1));
-        let buckets = room(&mut self.buckets, 1 << width);
-        let (mut to, mut from) = (room(&mut self.spare, items.len()), items);
-        for digit in (0..passes).map(|pass| span.digit(pass * width, width)) {
-            digit.count(from.iter().copied(), buckets);
-            digit.deal(from.iter().copied(), buckets, to);
-            mem::swap(&mut from, &mut to);
+        // A window starts with a bucket. The one that it cuts short is sorted again by the next window.
+        let mut start = 0;
+        while let Some([window @ .., next]) = dealt[start..].first_chunk::<{ WINDOW + 1 }>() {
+            let Some(place) = items[start..].first_chunk_mut::<{ WINDOW + 1 }>() else {
+                return items[start..].copy_from_slice(&window::sorted(simd, window)[..len - start]);
+            };
+            let cut = bounds[digit.of(*next)] as usize..bounds[digit.of(*next) + 1] as usize;
+            if cut.start > start {
+                place[..WINDOW].copy_from_slice(&window::sorted(simd, window));
+                start = cut.start;
+            } else {
+                items[cut.clone()].copy_from_slice(&dealt[cut.clone()]);
+                self.pending.push(first + start..first + cut.end);
+                start = cut.end;
+            }
         }
-        from
     }
 }

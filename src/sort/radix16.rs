@@ -12,14 +12,17 @@ use super::{
 use crate::simd::dispatch;
 
 impl Sorter {
-    pub(super) fn radix16(&mut self, keys: &[u32]) {
+    pub(super) fn radix16(&mut self, keys: &[u32], order: &mut [u32]) {
         let items = room(&mut self.items, keys.len());
-        dispatch!(self.level, _ => {
+        dispatch!(self.level, simd => {
             for (index, (item, &key)) in items.iter_mut().zip(keys).enumerate() {
                 *item = Item::new(short_key(key), index as u32);
             }
-            let sorted = self.radix.sort_in_passes(items, Span { least: 0, bits: 16 }, 2);
-            item::unpack(sorted, &mut self.order);
+            let (spare, buckets) = (room(&mut self.apart, keys.len()), &mut [0; 256]);
+            let [low, high] = [0, 8].map(|shift| Span { least: 0, bits: 16 }.digit(shift, 8));
+            low.deal(simd, items.iter().copied(), buckets, spare);
+            high.deal(simd, spare.iter().copied(), buckets, items);
+            item::unpack(items, order);
         });
     }
 }

@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use super::{
     digit::{self, Span},
     item::{self, Item},
-    radix::Radix,
+    radix::{self, Radix},
     room,
 };
 use crate::simd::dispatch;
@@ -22,12 +22,8 @@ use crate::simd::dispatch;
 pub(super) const SHORTEST: usize = 40_000;
 /// Items dealt at a time: with their keys, they fit the second-level cache.
 const CHUNK: usize = 16_384;
-/// The top digit leaves buckets of about this many items, which fit the first-level cache.
-const BUCKET: usize = 4_096;
-/// With a wider top digit, a bucket's share of a chunk would be only a cache line or two.
-const WIDEST_TOP_DIGIT: u32 = 10;
 /// Tasks for each thread, so that uneven buckets even out.
-const TASKS_PER_THREAD: usize = 4;
+const TASKS_PER_THREAD: usize = 8;
 
 /// The buffers of a radix sort on all cores.
 #[derive(Debug, Default)]
@@ -40,7 +36,7 @@ impl ThreadedRadix {
     /// Writes the sorted indices of `keys` to `order`. `items` is scratch.
     pub fn sort(&mut self, level: Level, keys: &[u32], items: &mut Vec<Item>, order: &mut [u32]) {
         let span = span(level, keys);
-        let digit = span.top_digit((keys.len() / BUCKET).ilog2().min(WIDEST_TOP_DIGIT));
+        let digit = span.top_digit(radix::short_lists(keys.len()));
         let buckets = digit.buckets();
         let items = room(items, keys.len());
         let ends = room(&mut self.ends, keys.len().div_ceil(CHUNK) * buckets);
@@ -53,10 +49,7 @@ impl ThreadedRadix {
                 let items = keys.iter().enumerate().map(|(at, &key)| Item::new(key, first + at as u32));
                 // Written in order, the chunk is fetched far sooner than by the scattered writes to come.
                 dealt.fill(Item::default());
-                dispatch!(level, _ => {
-                    digit.count(items.clone(), ends);
-                    digit.deal(items, ends, dealt);
-                });
+                dispatch!(level, simd => digit.deal(simd, items, ends, dealt));
             });
 
         let workers = room(&mut self.workers, rayon::current_num_threads() * TASKS_PER_THREAD);
