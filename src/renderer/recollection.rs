@@ -11,12 +11,16 @@ use crate::{
     sort::Memory,
 };
 
+/// With a greater share of its clusters open, a tile saves less than it loses by settling the newly open
+/// ones out of turn, so it takes all as one list.
+const MOST_OPEN: f32 = 0.85;
+
 #[derive(Debug, Default)]
 pub(super) struct Recollection {
     /// The order of the opaque polygons, or of all if they were one list.
     pub order: Memory,
     pub glass_order: Memory,
-    /// The opaque clusters that were not hidden, in the scene's order.
+    /// The opaque clusters that were not hidden, in the scene's order. If it is empty, all count as open.
     open: Vec<ClusterRef>,
 }
 
@@ -26,12 +30,16 @@ impl Recollection {
     pub fn part(&self, visits: &mut Vec<Visit>, spare: &mut Vec<Visit>) -> [usize; 2] {
         let mut open = self.open.as_slice();
         spare.clear();
-        spare.extend(visits.extract_if(.., |visit| {
+        visits.retain(|visit| {
             while open.first().is_some_and(|&cluster| cluster < visit.of) {
                 open = &open[1..];
             }
-            !(visit.is_opaque && (self.open.is_empty() || open.first() == Some(&visit.of)))
-        }));
+            let is_known = visit.is_opaque && (self.open.is_empty() || open.first() == Some(&visit.of));
+            if !is_known {
+                spare.push(*visit);
+            }
+            is_known
+        });
         let known = visits.len();
         visits.extend(spare.iter().filter(|visit| visit.is_opaque));
         let opaque = visits.len();
@@ -47,6 +55,9 @@ impl Recollection {
             if !is_hidden(visit) {
                 self.open.push(visit.of);
             }
+        }
+        if (self.open.len() as f32) > MOST_OPEN * (known.len() + others.len()) as f32 {
+            self.open.clear();
         }
     }
 }

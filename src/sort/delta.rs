@@ -45,7 +45,6 @@ impl Sorter {
     ) -> &'a [u32] {
         let len = table.keys.len();
         assert_eq!(len, table.ids.len(), "each key needs an id");
-        memory.prefetch();
         if cores.equal(table.keys, &memory.keys) {
             return &memory.order;
         }

@@ -33,7 +33,7 @@ impl Memory {
 
     /// Asks for a short list's memory all at once. A whole frame has passed through the cache since it
     /// was written, and met one by one, the misses would cost more than a radix sort.
-    pub(super) fn prefetch(&self) {
+    pub(crate) fn prefetch(&self) {
         const LINE: usize = 16;
         const FITS_THE_CACHE: usize = 16_384;
         if self.ids.len() <= FITS_THE_CACHE {

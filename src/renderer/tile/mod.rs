@@ -142,6 +142,8 @@ impl Worker {
         tile: Tile,
         last: &mut Recollection,
     ) {
+        last.order.prefetch();
+        last.glass_order.prefetch();
         let [known, opaque] = last.part(&mut self.visits, &mut self.shown);
         self.order_as_one_list(simd, job, tile, 0..known, (job.sort, &mut last.order));
         self.order_as_one_list(simd, job, tile, known..opaque, (Sort::Radix, &mut Memory::default()));
