@@ -19,7 +19,9 @@ impl<T: Copy + Default, const N: usize> Default for Stack<T, N> {
 impl<T, const N: usize> Stack<T, N> {
     #[inline(always)]
     pub fn push_if(&mut self, is_kept: bool, item: T) {
-        self.items[self.len] = item;
+        // A bounds check here would part the callers' loads from the vector code that uses them.
+        debug_assert!(self.len < N);
+        self.items[self.len.min(N - 1)] = item;
         self.len += usize::from(is_kept);
     }
 

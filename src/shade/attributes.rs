@@ -85,7 +85,7 @@ impl<S: Simd> Attributes<S> {
         coats: impl Iterator<Item = Coat<'a>> + Clone,
     ) {
         let blank = [splat(at.x.simd, 0.0); STRIPS];
-        if needs.light && coats.clone().fold(true, |all, coat| all & coat.surface.is_flat(coat.lane)) {
+        if needs.light && coats.clone().all(|coat| coat.surface.is_flat(coat.lane)) {
             let [mut diffuse, mut off_highlight] = [blank; 2];
             for Coat { surface, lane, samples } in coats.clone() {
                 let light = surface.flat_light(at.x.simd, lane);

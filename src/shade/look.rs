@@ -21,7 +21,8 @@ const LEAST_SHININESS: f32 = 8.0;
 pub(crate) struct Look<'a> {
     /// Premultiplied red, green, blue and alpha. A texel's sums times this run from 0 to 255.
     colour: Vec4,
-    specular: Vec3,
+    /// These two are `None` if they are black, and then cost nothing.
+    specular: Option<Vec3>,
     emission: Option<Vec3>,
     shininess: f32,
     pub texture: Option<&'a Texture>,
@@ -42,13 +43,14 @@ impl<'a> Look<'a> {
         let texture = material.texture.as_deref().filter(|_| is_face);
         let light = is_face && !material.unlit && shade != Shade::Unlit;
         let unit = |colour: Vec3| colour.max(Vec3::ZERO).min(Vec3::ONE);
+        let unless_black = |colour: Vec3| (colour != Vec3::ZERO).then_some(colour);
         let opacity = (material.opacity * frame.view.settings.opacity).clamp(0.0, 1.0);
         // A broad highlight is dimmed, as it spreads the same light over more of the surface.
         let gloss = (material.shininess / (4.0 * LEAST_SHININESS)).clamp(0.0, 1.0);
         Self {
             colour: unit(material.colour).extend(1.0) * opacity * (255.0 / WHITE),
-            specular: unit(material.specular) * gloss,
-            emission: Some(unit(material.emission)).filter(|&emission| emission != Vec3::ZERO),
+            specular: unless_black(unit(material.specular) * gloss),
+            emission: unless_black(unit(material.emission)),
             shininess: material.shininess.max(LEAST_SHININESS),
             texture,
             alpha_cutoff: material.alpha_cutoff,
@@ -71,9 +73,14 @@ impl<'a> Look<'a> {
         }
         let (mut rgb, alpha) = (base.rgb * self.colour.truncate(), base.alpha * self.colour.w);
         if self.needs.light {
-            let light = attributes.lighting.light();
-            let glint = Vectors::new([light.highlight(self.shininess) * alpha; 3]);
-            let mut lit = rgb * light.diffuse + glint * self.specular;
+            let mut lit = match self.specular {
+                None => rgb * attributes.lighting.light().diffuse,
+                Some(specular) => {
+                    let light = attributes.lighting.light();
+                    rgb * light.diffuse
+                        + Vectors::new([light.highlight(self.shininess) * alpha; 3]) * specular
+                }
+            };
             if let Some(emission) = self.emission {
                 lit = lit + Vectors::new([alpha; 3]) * emission;
             }

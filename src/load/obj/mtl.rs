@@ -18,6 +18,8 @@ const PROPERTIES: [(&str, usize); 6] = [("Kd", 3), ("Ks", 3), ("Ke", 3), ("Ns", 
 pub(super) enum Statement {
     New(Vec<u8>),
     Property(String),
+    /// An illumination model that has no highlights.
+    Matt,
     ColourMap(Map),
     MaskMap(Map),
 }
@@ -36,14 +38,14 @@ pub(super) struct Definition {
     /// Each with its line.
     pub colour_map: Option<(Map, u64)>,
     pub mask_map: Option<(Map, u64)>,
+    is_matt: bool,
     properties: String,
 }
 
 /// Whether a word in lower case starts a statement about materials.
 pub(super) fn is_keyword(word: &[u8]) -> bool {
-    let unused =
-        matches!(word, b"ka" | b"ni" | b"tf" | b"illum" | b"sharpness" | b"bump" | b"disp" | b"refl");
-    unused || word == b"newmtl" || word.starts_with(b"map_") || property(word).is_some()
+    let unused = matches!(word, b"ka" | b"ni" | b"tf" | b"sharpness" | b"bump" | b"disp" | b"refl");
+    unused || matches!(word, b"newmtl" | b"illum") || word.starts_with(b"map_") || property(word).is_some()
 }
 
 fn property(keyword: &[u8]) -> Option<(&'static str, usize)> {
@@ -56,6 +58,7 @@ impl Statement {
         match keyword {
             b"newmtl" => Some(Self::New(scanner.name())),
             b"map_kd" => Map::parse(&scanner.name()).map(Self::ColourMap),
+            b"illum" => matches!(scanner.word(), b"0" | b"1").then_some(Self::Matt),
             b"map_ke" => Some(Self::Property("map_Ke stated\n".into())),
             b"map_d" => Map::parse(&scanner.name()).map(Self::MaskMap),
             _ => {
@@ -98,6 +101,7 @@ impl Library {
                 self.definitions.push(Definition { name, line, ..Default::default() })
             }
             (Statement::Property(text), Some(last)) => last.properties += &text,
+            (Statement::Matt, Some(last)) => last.is_matt = true,
             (Statement::ColourMap(map), Some(last)) => last.colour_map = Some((map, line)),
             (Statement::MaskMap(map), Some(last)) => last.mask_map = Some((map, line)),
             (_, None) => {}
@@ -115,7 +119,7 @@ impl Definition {
             |stated: Option<[f32; 3]>, default| stated.map_or(default, |rgb| Vec3::from(rgb).saturate());
         // MeshLab pairs a white `Ks` with `Ns 0`, and Blender a white `Ke` with a map. Taken at their
         // word, either would wash the whole surface white.
-        let is_matt = stated.shininess.is_some_and(|exponent| exponent <= 1.0);
+        let is_matt = self.is_matt || stated.shininess.is_some_and(|exponent| exponent <= 1.0);
         let has_glow_map = stated.unknown_param.contains_key("map_Ke");
         let map = self.colour_map.as_ref().or(self.mask_map.as_ref());
         Material {

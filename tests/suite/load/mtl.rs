@@ -47,10 +47,12 @@ fn opacity_follows_d_then_tr() {
 
 #[test]
 fn colours_and_highlights_are_read_as_exporters_mean_them() {
-    let read = |properties| material(&painted(properties, &[("lib/t.png", &png(GREEN))]), 0);
+    let read = |properties: &str| material(&painted(properties, &[("lib/t.png", &png(GREEN))]), 0);
     assert_eq!(read("kd 0.5").colour, Vec3::splat(0.5));
     assert_eq!(read("Kd 1 0 0").specular, Material::default().specular);
     assert_eq!((read("Ks 1 1 1\nNs 9").specular, read("Ks 1 1 1\nNs 0").specular), (Vec3::ONE, Vec3::ZERO));
+    let by_model = [0, 1, 2].map(|model| read(&format!("Ks 1 1 1\nillum {model}")).specular);
+    assert_eq!((by_model, read("illum 1").specular), ([Vec3::ZERO, Vec3::ZERO, Vec3::ONE], Vec3::ZERO));
     assert_eq!((read("Ke 1 1 1").emission, read("Ke 1 1 1\nmap_Ke t.png").emission), (Vec3::ONE, Vec3::ZERO));
     assert_eq!(read("Kd 0 0 0\nmap_Kd t.png").colour, Vec3::ONE);
     assert_eq!(read("Map_kd t.png").colour, Vec3::ONE);
