@@ -25,7 +25,7 @@ pub use mesh::{Counts, Mesh, MeshData, Part, Primitive, Shape};
 pub use node::{Node, NodeId};
 pub(crate) use rooms::Window;
 pub use rooms::{PortalId, RoomId, Rooms};
-pub(crate) use texture::{Cells, Clearance, Level, Pyramid, Quads};
+pub(crate) use texture::{Cells, Level, Pyramid, Quads};
 pub use texture::{Texture, Wrap};
 pub(crate) use walk::Sight;
 

@@ -1,22 +1,20 @@
 //! Rules out the samples of a translucent piece that fall on clear parts of its texture, before they are shaded.
 
-use std::f32::consts::FRAC_1_SQRT_2;
-
 use fearless_simd::prelude::*;
 use glam::Vec2;
 
 use super::{Coat, sampler::wrapped};
 use crate::{
-    scene::{Cells, Clearance, Lanes, Texture},
-    simd::{Floats, splat},
+    scene::{Cells, Lanes, Texture},
+    simd::Floats,
 };
 
 /// Where the sixteen 2×2 squares of a block fall on a texture. Making many before reading any lets the
 /// processor overlap them.
 pub(crate) struct Probe<'a, S: Simd> {
     cells: Cells<'a, S>,
-    /// How far from there a square's samples read, in texels.
-    reach: Floats<S>,
+    /// No less than any of a square's pixels has.
+    step_squared: Floats<S>,
 }
 
 impl<'a, S: Simd> Probe<'a, S> {
@@ -38,15 +36,17 @@ impl<'a, S: Simd> Probe<'a, S> {
         let weight = surface.weight.at(lane, x, y);
         let divisor = weight.recip();
         let uv = [surface.uv[0].at(lane, x, y) * divisor, surface.uv[1].at(lane, x, y) * divisor];
-        let least_weight = (weight - surface.weight.gradient(lane).abs().element_sum() / 2.0).max(0.0);
-        let step = splat(simd, surface.most_step.0[lane]) / (least_weight * least_weight);
-        Some(Self { cells: clearance.cells(wrapped(uv, texture)), reach: reach(clearance, step) })
+        let most_divisor =
+            (weight - surface.weight.gradient(lane).abs().element_sum() / 2.0).max(0.0).recip();
+        let step_squared =
+            (most_divisor * most_divisor) * (most_divisor * most_divisor) * surface.most_stretch.0[lane];
+        Some(Self { cells: clearance.cells(wrapped(uv, texture)), step_squared })
     }
 
     /// The samples of the block, less the squares that surely fall where the texture is clear.
     #[inline(always)]
     pub fn may_show(&self) -> u64 {
-        in_squares(!self.cells.are_clear_within(self.reach))
+        in_squares(!self.cells.are_clear(self.step_squared))
     }
 }
 
@@ -63,12 +63,4 @@ fn in_squares(squares: u16) -> u64 {
         spread = (spread | spread << shift) & kept;
     }
     spread * 0x0303
-}
-
-/// How many texels from its middle a 2×2 square of pixels reads, if they are at most `step` apart.
-#[inline(always)]
-fn reach<S: Simd>(clearance: &Clearance, step: Floats<S>) -> Floats<S> {
-    // The finer level's texels are the power of two below the step.
-    let fine_texel: Floats<S> = (step.max(0.5).to_bits() & f32::INFINITY.to_bits()).bitcast();
-    step * FRAC_1_SQRT_2 + fine_texel * clearance.filter_reach
 }

@@ -31,8 +31,8 @@ pub(crate) struct Surface {
     pub(super) uv: [Planes; 2],
     /// For u and v, in texels: the cross product of its plane and the weight's.
     slopes: [[Lanes<f32>; 3]; 2],
-    /// For cut-outs: no less than the root of [`Self::stretch`] anywhere in the tile.
-    pub(super) most_step: Lanes<f32>,
+    /// For cut-outs: the greatest [`Self::stretch`] in the tile.
+    pub(super) most_stretch: Lanes<f32>,
     pub(super) tint: [Planes; 3],
 }
 
@@ -78,7 +78,7 @@ impl Surface {
                     (weights.changes(uvs).cross(weights.0[0]) * splat(simd, texels as f32)).to_lanes();
             }
             if texture.clearance().is_some() {
-                self.most_step = Lanes::of(self.most_stretch(simd).sqrt());
+                self.most_stretch = Lanes::of(self.greatest_stretch(simd));
             }
         }
         if look.needs.tint {
@@ -113,7 +113,7 @@ impl Surface {
 
     /// Each step depends on one coordinate, and is longest at an end of its range.
     #[inline(always)]
-    fn most_stretch<S: Simd>(&self, simd: S) -> Floats<S> {
+    fn greatest_stretch<S: Simd>(&self, simd: S) -> Floats<S> {
         let [u, v] = [Vectors::load(simd, &self.slopes[0]), Vectors::load(simd, &self.slopes[1])];
         let [a, b, c, d] = four!(case => {
             let (axis, place) = (case % 2, (case / 2 * TILE_SIDE) as f32);

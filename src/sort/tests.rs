@@ -70,10 +70,24 @@ fn exact_sorts_are_stable_on_any_keys_at_any_vector_width() {
 
 #[test]
 fn threaded_radix_copes_with_nearly_all_keys_in_one_bucket() {
-    let mut keys = (0..50_000).map(|index| index * 7 % 1_000).collect_vec();
+    let mut keys = (0..100_000).map(|index| index * 7 % 1_000).collect_vec();
     keys[123] = u32::MAX;
     List::default().sort(Sort::Radix, &keys, 0.0);
     List::default().sort(Sort::Radix, &[7; 50_000], 0.0);
+}
+
+#[test]
+fn radix_sorts_buckets_of_any_fullness_wherever_they_lie() {
+    let mut rng = Rng::with_seed(10);
+    for fullness in 1..80 {
+        for crowded in [0, 20, 39] {
+            let crowd = (0..fullness).rev().map(|place| crowded << 24 | place);
+            let mut keys = (0..40).map(|bucket| bucket << 24 | 100).chain(crowd).collect_vec();
+            List::default().sort(Sort::Radix, &keys, 0.0);
+            rng.shuffle(&mut keys);
+            List::default().sort(Sort::Radix, &keys, 0.0);
+        }
+    }
 }
 
 #[test]

@@ -28,7 +28,11 @@ fn square(lean: f32, repeats: f32, material: Material) -> MeshData {
 }
 
 fn textured(side: u32, wrap: Wrap, texel: impl Fn(u32, u32) -> [u8; 4]) -> Material {
-    let texture = Texture::new(&RgbaImage::from_fn(side, side, |x, y| Rgba(texel(x, y))), [wrap; 2]);
+    oblong([side; 2], wrap, texel)
+}
+
+fn oblong([width, height]: [u32; 2], wrap: Wrap, texel: impl Fn(u32, u32) -> [u8; 4]) -> Material {
+    let texture = Texture::new(&RgbaImage::from_fn(width, height, |x, y| Rgba(texel(x, y))), [wrap; 2]);
     Material { texture: Some(Arc::new(texture)), ..Material::coloured(Vec3::ONE) }
 }
 
@@ -88,17 +92,18 @@ fn texture_alpha_blends_or_cuts_out_and_clear_texels_lend_no_colour() {
 
 #[test]
 fn skipping_the_clear_parts_of_a_cut_out_changes_nothing() {
-    for seed in 0..40 {
+    for seed in 0..90 {
         let rng = &mut fastrand::Rng::with_seed(seed);
-        let (side, wrap) = (rng.u32(40..300), [Wrap::Repeat, Wrap::Clamp, Wrap::Mirror][seed as usize % 3]);
-        let side = if seed % 2 == 0 { side.next_power_of_two() } else { side };
-        let dots = [(); 3].map(|()| (rng.u32(..side), rng.u32(..side)));
-        let (lean, repeats) = (rng.f32() * 3.0, rng.f32() * 3.0);
+        let sides = [rng.u32(40..400), if seed % 5 == 0 { rng.u32(1..9) } else { rng.u32(40..400) }];
+        let sides = if seed % 2 == 0 { sides.map(u32::next_power_of_two) } else { sides };
+        let wrap = [Wrap::Repeat, Wrap::Clamp, Wrap::Mirror][seed as usize % 3];
+        let dots = [(); 3].map(|()| (rng.u32(..sides[0]), rng.u32(..sides[1])));
+        let (lean, repeats) = (rng.f32() * 3.0, rng.f32().powi(2) * 8.0);
         // An alpha of 1 is premultiplied to black, but leaves nothing clear.
         let [sparse, whole] = [0, 1].map(|least_alpha| {
             let is_dot = |x: u32, y: u32| dots.iter().any(|dot| x.abs_diff(dot.0) + y.abs_diff(dot.1) < 9);
             let texel = |x, y| if is_dot(x, y) { [255; 4] } else { [0, 0, 0, least_alpha] };
-            unlit(square(lean, repeats, textured(side, wrap, texel)))
+            unlit(square(lean, repeats, oblong(sides, wrap, texel)))
         });
         assert!(sparse == whole, "seed {seed}");
     }
@@ -115,6 +120,18 @@ fn both_sides_of_a_face_are_lit_alike_and_by_their_slope() {
         assert_eq!(grey(back, shade), grey(upward.clone(), shade));
         assert!(grey(upward, shade) > grey(downward, shade) + 40);
     }
+}
+
+#[test]
+fn a_flat_face_is_lit_as_one_whose_normals_all_but_agree() {
+    let [flat, smooth] = [0.0, 0.004].map(|bend| {
+        let normals = [-1.0, 0.0, 1.0, 2.0].map(|turn| Vec3::new(bend * turn - 0.2, 0.3, 0.9).normalize());
+        let square = square(0.5, 1.0, Material::default());
+        let data = MeshData { normals: normals.to_vec(), corner_normals: square.corners.clone(), ..square };
+        render(&Mesh::new(data).into(), &head_on(), &on_black(Shade::Smooth), size()).to_image()
+    });
+    assert!(flat[(69, 50)][0] > 200);
+    assert!(flat.iter().zip(smooth.iter()).all(|(flat, smooth)| flat.abs_diff(*smooth) <= 2));
 }
 
 #[test]

@@ -1,33 +1,37 @@
-//! How far each part of a cut-out texture lies from anything that shows.
+//! Where a cut-out texture shows nothing, and up to what minification.
 //!
-//! A card of leaves or a fence is mostly clear. One look here rules out what would take two bilinear
-//! samples a pixel to find.
+//! A card of leaves or a fence is mostly clear. One look here rules out a 2×2 square of pixels, where
+//! filtering would take two bilinear samples for each.
 
-use std::collections::VecDeque;
+use std::f32::consts::{FRAC_1_SQRT_2, SQRT_2};
 
 use fearless_simd::{prelude::*, u8x16};
 use glam::{IVec2, UVec2, Vec2};
-use image::RgbaImage;
-use itertools::iproduct;
+use rayon::prelude::*;
 
+use super::{Pyramid, Wrap, pyramid::Mip};
 use crate::simd::{Floats, Ints, bits};
 
 /// With less of the texture ruled out than this, looking costs more than it saves.
 const LEAST_CLEAR_SHARE: f32 = 0.2;
-
-const PLACES: usize = (Clearance::MOST_CELLS * Clearance::MOST_CELLS) as usize;
+/// Along the longer side. They then fit the nearest cache.
+const MOST_CELLS: u32 = 128;
+/// In texels. Smaller cells would take a small texture longer to grade than to decode.
+const LEAST_CELL_SIDE: u32 = 4;
+const PLACES: usize = (MOST_CELLS * MOST_CELLS) as usize;
+/// Widens each square, for the rounding of coordinates.
+const MARGIN: f32 = 1.05;
 
 /// A coarse grid over a texture, bottom row first.
+///
+/// The steps in texels from a pixel to its neighbour fall into *grades*, two to a mip level: those of
+/// grade `n` are shorter than √2ⁿ.
 #[derive(Debug)]
 pub(crate) struct Clearance {
     cells: Vec2,
     last_cell: IVec2,
-    /// For each, how many whole cells lie between it and any that shows, along either axis.
-    gaps: Box<[u8; PLACES]>,
-    /// The shorter side of a cell, in texels.
-    cell_side: f32,
-    /// How far a trilinear sample reads, in texels of its finer level.
-    pub filter_reach: f32,
+    /// For each cell, the first grade at which a square of pixels centred in it may show.
+    grades: Box<[u8; PLACES]>,
 }
 
 /// Sixteen of its cells.
@@ -37,46 +41,20 @@ pub(crate) struct Cells<'a, S: Simd> {
 }
 
 impl Clearance {
-    /// Along the longer side. They then fit the nearest cache, and their distances a byte.
-    const MOST_CELLS: u32 = 128;
-
-    /// It is `None` unless much of the image is clear. Distances run round the edges, which can only
-    /// shorten them, so they hold for every kind of wrap.
-    pub(super) fn new(image: &RgbaImage) -> Option<Self> {
-        let size = UVec2::from(image.dimensions());
-        let cells = (size / size.max_element().div_ceil(Self::MOST_CELLS)).max(UVec2::ONE);
-        let cell_size = size.as_vec2() / cells.as_vec2();
-        let place = |cell: IVec2| (cell.y * Self::MOST_CELLS as i32 + cell.x) as usize;
-        let (mut distances, mut front) = ([u8::MAX; PLACES], VecDeque::new());
-        for (x, y, _) in image.enumerate_pixels().filter(|(.., texel)| texel[3] > 0) {
-            let cell = (Vec2::new(x as f32 + 0.5, (size.y - y) as f32 - 0.5) / cell_size).as_ivec2();
-            if std::mem::take(&mut distances[place(cell)]) != 0 {
-                front.push_back(cell);
+    /// It is `None` unless much of the texture is clear.
+    pub(super) fn new(pyramid: &Pyramid, wrap: [Wrap; 2]) -> Option<Self> {
+        let (size, levels) = (pyramid.size(), Vec::from_iter(pyramid.mips()));
+        let cells = (size / size.max_element().div_ceil(MOST_CELLS).max(LEAST_CELL_SIDE)).max(UVec2::ONE);
+        let mut grades = Box::new([0; PLACES]);
+        grades.par_chunks_mut(MOST_CELLS as usize).zip(0..cells.y).for_each(|(row, y)| {
+            for (grade, x) in row.iter_mut().zip(0..cells.x) {
+                let corners = [0, 1].map(|far| (UVec2::new(x, y) + far).as_vec2() / cells.as_vec2());
+                *grade = first_grade_shown(&levels, wrap, corners);
             }
-        }
-        while let Some(cell) = front.pop_front() {
-            for (right, up) in iproduct!(-1..=1, -1..=1) {
-                let next = (cell + IVec2::new(right, up)).rem_euclid(cells.as_ivec2());
-                if distances[place(next)] == u8::MAX {
-                    distances[place(next)] = distances[place(cell)] + 1;
-                    front.push_back(next);
-                }
-            }
-        }
-        let gaps = Box::new(distances.map(|distance| distance.saturating_sub(1)));
-        let is_clear = |&(x, y): &(u32, u32)| gaps[place(UVec2::new(x, y).as_ivec2())] > 0;
-        let clear = iproduct!(0..cells.x, 0..cells.y).filter(is_clear).count() as f32
-            / cells.element_product() as f32;
-        // That is one and a half of the coarser level's. Where halving rounds down, they are up to twice
-        // as wide, and take in one more.
-        let filter_reach = if size.x.is_power_of_two() && size.y.is_power_of_two() { 3.0 } else { 10.0 };
-        (clear >= LEAST_CLEAR_SHARE).then_some(Self {
-            cells: cells.as_vec2(),
-            last_cell: cells.as_ivec2() - 1,
-            gaps,
-            cell_side: cell_size.min_element(),
-            filter_reach,
-        })
+        });
+        let clear = grades.iter().filter(|&&grade| grade > 0).count() as f32 / cells.element_product() as f32;
+        let (cells, last_cell) = (cells.as_vec2(), cells.as_ivec2() - 1);
+        (clear >= LEAST_CLEAR_SHARE).then_some(Self { cells, last_cell, grades })
     }
 
     /// The cells at some places, from 0 to 1.
@@ -84,24 +62,48 @@ impl Clearance {
     pub fn cells<S: Simd>(&self, [u, v]: [Floats<S>; 2]) -> Cells<'_, S> {
         let column = (u * self.cells.x).to_int::<Ints<S>>().min(self.last_cell.x);
         let row = (v * self.cells.y).to_int::<Ints<S>>().min(self.last_cell.y);
-        Cells { of: self, places: row * Self::MOST_CELLS as i32 + column }
+        Cells { of: self, places: row * MOST_CELLS as i32 + column }
     }
 }
 
+/// Of the squares of pixels that are centred between two corners.
+fn first_grade_shown(levels: &[Mip<'_>], wrap: [Wrap; 2], [low, high]: [Vec2; 2]) -> u8 {
+    // A pixel lies half a step along and half a step down from its square's centre.
+    let (mut spread, grades) =
+        (Vec2::splat(FRAC_1_SQRT_2 * MARGIN) / levels[0].size.as_vec2(), 2 * levels.len() - 1);
+    for grade in 0..grades {
+        let filtered = &levels[grade.saturating_sub(1) / 2..=grade.div_ceil(2)];
+        if !filtered.iter().rev().all(|level| reads_only_clear(level, wrap, [low - spread, high + spread])) {
+            return grade as u8;
+        }
+        spread *= SQRT_2;
+    }
+    grades as u8
+}
+
+/// Whether every bilinear sample of one level between two corners is clear.
+fn reads_only_clear(level: &Mip<'_>, wrap: [Wrap; 2], [low, high]: [Vec2; 2]) -> bool {
+    let size = level.size;
+    let first = (low * size.as_vec2() - 0.5).floor().as_ivec2().max(-size.as_ivec2());
+    let last = (high * size.as_vec2() + 0.5).floor().as_ivec2().min(2 * size.as_ivec2());
+    let along = |axis: usize| (first[axis]..last[axis] + 1).map(move |at| wrap[axis].nearby(at, size[axis]));
+    along(1).map(|y| level.row(y)).all(|row| along(0).all(|x| row[x as usize][0] == 0))
+}
+
 impl<S: Simd> Cells<'_, S> {
-    /// A bit for each that has only clear texels within some distance.
+    /// A bit for each in which a square of pixels surely shows nothing, given the square of its longest step.
     #[inline(always)]
-    pub fn are_clear_within(&self, texels: Floats<S>) -> u16 {
-        let gaps = u8x16::from_fn(
-            texels.simd,
+    pub fn are_clear(&self, step_squared: Floats<S>) -> u16 {
+        let limits = u8x16::from_fn(
+            step_squared.simd,
             #[inline(always)]
-            |lane| self.of.gaps[self.places.as_array()[lane] as usize % PLACES],
+            |lane| self.of.grades[self.places.as_array()[lane] as usize % PLACES],
         );
-        let (low, high) = gaps.widen();
+        let (low, high) = limits.widen();
         let (low, high) = low.combine(high).widen();
-        bits(
-            texels
-                .simd_lt(low.combine(high).bitcast::<Ints<S>>().to_float::<Floats<S>>() * self.of.cell_side),
-        )
+        // A float's exponent is the grade. That of a NaN is beyond all.
+        let half = 0.5f32.to_bits();
+        let grades = (step_squared.to_bits().max(half) - half) >> (f32::MANTISSA_DIGITS - 1);
+        bits(grades.simd_lt(low.combine(high)))
     }
 }

@@ -49,7 +49,8 @@ impl Texture {
         );
         let pyramid = Pyramid::new(size, wrap, |x, y| premultiply(image[(x, size.y - 1 - y)].0));
         let is_opaque = image.pixels().all(|pixel| pixel[3] == u8::MAX);
-        Self { pyramid, wrap, is_opaque, clearance: if is_opaque { None } else { Clearance::new(image) } }
+        let clearance = if is_opaque { None } else { Clearance::new(&pyramid, wrap) };
+        Self { pyramid, wrap, is_opaque, clearance }
     }
 
     /// Width and height in texels.
@@ -93,9 +94,20 @@ impl Texture {
 }
 
 impl Wrap {
+    /// The texel at a place in a row of `size`, or beyond it. A mirror shows only texels that are nearer
+    /// still, so its edge stands for them.
+    #[inline]
+    fn nearby(self, at: i32, size: u32) -> u32 {
+        match at.cast_unsigned() {
+            inside if inside < size => inside,
+            _ if self == Self::Repeat => at.rem_euclid(size as i32) as u32,
+            _ => at.clamp(0, size as i32 - 1) as u32,
+        }
+    }
+
     /// The texels that lie just before the first of `size`, and just after the last.
     fn borders(self, size: u32) -> [u32; 2] {
-        if self == Self::Repeat { [size - 1, 0] } else { [0, size - 1] }
+        [-1, size as i32].map(|at| self.nearby(at, size))
     }
 }
 

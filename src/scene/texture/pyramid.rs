@@ -37,6 +37,12 @@ pub(crate) struct Level<T> {
     room: [T; 2],
 }
 
+/// The texels of one level.
+pub(super) struct Mip<'a> {
+    pub size: UVec2,
+    pairs: &'a [[u32; 2]],
+}
+
 /// Sixteen places in a pyramid, each with room for its four texels.
 pub(crate) struct Quads<'a, S: Simd> {
     pairs: &'a [[u32; 2]],
@@ -166,10 +172,25 @@ impl Pyramid {
         self.pairs[self.full.place(x, y)][0]
     }
 
+    /// From the full size to one texel.
+    pub(super) fn mips(&self) -> impl Iterator<Item = Mip<'_>> {
+        std::iter::successors(Some(self.full), Level::<u32>::next).map(|level| Mip {
+            size: UVec2::new(level.width, level.height),
+            pairs: &self.pairs[level.place(0, 0)..],
+        })
+    }
+
     /// The mean of all texels.
     pub(super) fn apex(&self) -> u32 {
-        let top = std::iter::successors(Some(self.full), Level::<u32>::next).last().unwrap_or(self.full);
-        self.pairs[top.place(0, 0)][0]
+        self.mips().last().map_or(0, |top| top.row(0)[0][0])
+    }
+}
+
+impl Mip<'_> {
+    /// Each texel of a row, followed by the one above it.
+    #[inline]
+    pub fn row(&self, y: u32) -> &[[u32; 2]] {
+        &self.pairs[(y * (self.size.x + 2)) as usize..][..self.size.x as usize]
     }
 }
 
