@@ -88,6 +88,9 @@ fn stages<'a>(stats: &FrameStats, history: &'a History) -> Panel<'a> {
     for ((name, _), time, colour) in itertools::izip!(stats.times.named(), times, theme::STAGES) {
         panel.push(Row::Bar { label: name.into(), share: time / total, value: format!("{time:.2}"), colour });
     }
+    if let Some(time) = history.hand_off {
+        panel.pair("then to the window", format!("{time:.2}"));
+    }
     panel
 }
 

@@ -2,7 +2,10 @@
 
 use std::{collections::VecDeque, time::Duration};
 
-use impasto::{FrameStats, glam::IVec2};
+use impasto::{
+    FrameStats,
+    glam::{FloatExt, IVec2},
+};
 
 use super::{
     canvas::{Canvas, Rect},
@@ -23,6 +26,8 @@ pub struct History {
     frames: VecDeque<(Duration, Stages)>,
     /// How many of the newest were drawn in one way. Only they make the figures.
     alike: usize,
+    /// How long the window takes over a picture, smoothed, in milliseconds.
+    pub hand_off: Option<f32>,
 }
 
 impl History {
@@ -30,6 +35,12 @@ impl History {
         self.alike = if is_like_the_last { self.alike + 1 } else { 1 };
         self.frames.truncate(LENGTH - 1);
         self.frames.push_front((stats.total, stats.times.named().map(|(_, time)| milliseconds(time))));
+    }
+
+    pub fn note_hand_off(&mut self, time: Duration) {
+        const NEWEST_SHARE: f32 = 0.1;
+        let time = milliseconds(time);
+        self.hand_off = Some(self.hand_off.map_or(time, |mean| mean.lerp(time, NEWEST_SHARE)));
     }
 
     /// The milliseconds that the latest frames took: in all, and by stage.
@@ -94,5 +105,12 @@ mod tests {
             history.mean().0.round()
         });
         assert_eq!(means, [40.0, 2.0, 3.0]);
+    }
+
+    #[test]
+    fn one_slow_hand_off_moves_the_figure_a_little() {
+        let mut history = History::default();
+        [3, 13].into_iter().for_each(|time| history.note_hand_off(Duration::from_millis(time)));
+        assert_eq!(history.hand_off.map(f32::round), Some(4.0));
     }
 }

@@ -12,6 +12,8 @@ mod notices;
 mod panel;
 mod theme;
 
+use std::time::Instant;
+
 use impasto::{FrameStats, Framebuffer, RenderError, Settings, glam::IVec2, scene::Counts};
 
 use super::{controls::View, pick::Pick};
@@ -135,7 +137,9 @@ impl Overlay {
         help.inspect(|help| help.draw(&mut canvas));
         self.notices.draw(&mut canvas, cell);
 
+        let start = Instant::now();
         let presented = present(picture);
+        self.history.note_hand_off(start.elapsed());
         self.underlay.restore(picture);
         presented
     }
