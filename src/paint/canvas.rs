@@ -80,7 +80,8 @@ impl<'a, T> Region<'a, T> {
         if self.remainders.first().is_none_or(|row| row.is_empty()) {
             self.remainders = self.rows_below.by_ref().take(TILE_SIDE).collect();
         }
-        let (left, (index, kept)) = (self.remainders.first()?.len(), self.kept.next()?);
+        let left = self.remainders.first()?.len();
+        let (index, kept) = self.kept.next()?;
         let empty = (index..index + left.div_ceil(TILE_SIDE)).take_while(|&tile| is_empty(tile)).count();
         self.kept.by_ref().take(empty.saturating_sub(1)).for_each(drop);
         let width = left.min(empty.max(1) * TILE_SIDE);

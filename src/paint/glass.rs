@@ -21,8 +21,17 @@ const PROBES_AT_ONCE: usize = 32;
 pub(super) struct Glaze {
     samples: u64,
     polygon: PolygonId,
+    kind: Kind,
+}
+
+/// What glazes must share to be shaded together.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Kind {
+    block: u8,
     look: u32,
-    block: usize,
+    /// Flat faces are lit in another way, which rounds otherwise. Mixed with others, their colours would
+    /// depend on the sort.
+    is_flat: bool,
 }
 
 /// The block that is being blended into. It stays in floats, so that rounding does not add up.
@@ -41,20 +50,20 @@ pub(super) fn blend_glass<'a, S: Simd>(
 ) {
     glazes.clear();
     for (block, pieces) in blocks.iter().map(Block::glass).enumerate() {
-        glazes.extend(pieces.iter().rev().map(|&Piece { mask: samples, polygon, .. }| Glaze {
-            samples,
-            polygon,
-            look: palette.look_of(polygon),
-            block,
+        glazes.extend(pieces.iter().rev().map(|&Piece { mask: samples, polygon, .. }| {
+            let (look, is_flat) = (palette.look_of(polygon), palette.coat(polygon, samples).is_flat());
+            Glaze { samples, polygon, kind: Kind { block: block as u8, look, is_flat } }
         }));
     }
     if palette.needs.texture {
         trim_clear(simd, palette, glazes);
     }
     let Some(first) = glazes.first() else { return };
-    let (mut wet, mut left) = (WetBlock::new(simd, pixels, first.block), glazes.as_slice());
-    while let Some(&Glaze { look, block, .. }) = left.first() {
-        let ((layer, covered), look) = (take_layer(&mut left), palette.look(look));
+    let mut wet = WetBlock::new(simd, pixels, first.kind.block.into());
+    let mut left = glazes.as_slice();
+    while let Some(Glaze { kind, .. }) = left.first() {
+        let (look, block) = (palette.look(kind.look), kind.block.into());
+        let (layer, covered) = take_layer(&mut left);
         let coats = layer.iter().map(
             #[inline(always)]
             |glaze| palette.coat(glaze.polygon, glaze.samples),
@@ -75,10 +84,10 @@ fn trim_clear<S: Simd>(simd: S, palette: &Palette<'_>, glazes: &mut Vec<Glaze>) 
     let mut probes = ArrayVec::<_, PROBES_AT_ONCE>::new();
     for glazes in glazes.chunks_mut(PROBES_AT_ONCE) {
         probes.clear();
-        for (index, &Glaze { samples, polygon, look, block }) in glazes.iter().enumerate() {
-            if let Some(texture) = palette.look(look).texture
+        for (index, &Glaze { samples, polygon, kind }) in glazes.iter().enumerate() {
+            if let Some(texture) = palette.look(kind.look).texture
                 && let Some(probe) =
-                    Probe::new(simd, palette.coat(polygon, samples), texture, block_middle(block))
+                    Probe::new(simd, palette.coat(polygon, samples), texture, block_middle(kind.block.into()))
             {
                 probes.push((index, probe));
             }
@@ -91,13 +100,13 @@ fn trim_clear<S: Simd>(simd: S, palette: &Palette<'_>, glazes: &mut Vec<Glaze>) 
     glazes.truncate(kept);
 }
 
-/// Takes the first glazes of one block and look for as long as none overlap, and gives their samples.
+/// Takes the first glazes of one kind for as long as none overlap, and gives their samples.
 /// Neighbours in one surface come together, and then cost as little to shade as one piece.
 #[inline(always)]
 fn take_layer<'a>(glazes: &mut &'a [Glaze]) -> (&'a [Glaze], u64) {
     let (all, mut covered) = (*glazes, 0);
     while let [next, rest @ ..] = glazes
-        && (next.samples & covered == 0) & (next.block == all[0].block) & (next.look == all[0].look)
+        && (next.samples & covered == 0) & (next.kind == all[0].kind)
     {
         (*glazes, covered) = (rest, covered | next.samples);
     }

@@ -1,8 +1,8 @@
 //! What a tile remembers of its last frame, for the sorts that start from it.
 //!
-//! Besides the order, it remembers which clusters were not hidden. Those are sorted and settled first,
-//! after which most of the others prove to be hidden again and never reach a sort. This is only a guess
-//! at what to do first: every cluster is still tested in every frame.
+//! Besides the order, a tile that had much hidden remembers which clusters were not. Those are sorted and
+//! settled first, after which most of the others prove to be hidden again and never reach a sort. This is
+//! only a guess at what to do first: every cluster is still tested in every frame.
 
 use itertools::Itertools;
 

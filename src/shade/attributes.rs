@@ -54,6 +54,14 @@ pub(crate) struct Samples<S: Simd> {
 /// One value for each sample of a block.
 pub(super) type Strips<S> = [Floats<S>; STRIPS];
 
+impl Coat<'_> {
+    /// Whether the light is the same all over its polygon.
+    #[inline(always)]
+    pub fn is_flat(&self) -> bool {
+        self.surface.flat >> self.lane & 1 == 1
+    }
+}
+
 impl<S: Simd> Samples<S> {
     #[inline(always)]
     pub fn of_block(simd: S, block: usize) -> Self {
@@ -85,20 +93,26 @@ impl<S: Simd> Attributes<S> {
         coats: impl Iterator<Item = Coat<'a>> + Clone,
     ) {
         let blank = [splat(at.x.simd, 0.0); STRIPS];
-        if needs.light && coats.clone().all(|coat| coat.surface.is_flat(coat.lane)) {
+        if needs.light && coats.clone().all(|coat| coat.is_flat()) {
             let [mut diffuse, mut off_highlight] = [blank; 2];
             for Coat { surface, lane, samples } in coats.clone() {
                 let light = surface.flat_light(at.x.simd, lane);
                 overwrite(&mut diffuse, [light.diffuse; STRIPS], samples);
                 overwrite(&mut off_highlight, [light.off_highlight; STRIPS], samples);
             }
-            four!(strip => block[strip].lighting = Lighting::Found(Light { diffuse: diffuse[strip], off_highlight: off_highlight[strip] }));
+            four!(strip => {
+                let light = Light { diffuse: diffuse[strip], off_highlight: off_highlight[strip] };
+                block[strip].lighting = Lighting::Found(light);
+            });
         } else if needs.light {
             let mut normal = [blank; 3];
             for coat in coats.clone() {
                 three!(axis => overwrite(&mut normal[axis], coat.surface.normal[axis].on(coat.lane, at), coat.samples));
             }
-            four!(strip => block[strip].lighting = Lighting::Normals(Vectors::new(three!(axis => normal[axis][strip]))));
+            four!(strip => {
+                let normals = Vectors::new(three!(axis => normal[axis][strip]));
+                block[strip].lighting = Lighting::Normals(normals);
+            });
         }
         if needs.texture {
             let [mut u, mut v, mut weight, mut stretch] = [blank; 4];

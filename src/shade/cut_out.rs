@@ -13,12 +13,12 @@ use crate::{
 /// processor overlap them.
 pub(crate) struct Probe<'a, S: Simd> {
     cells: Cells<'a, S>,
-    /// No less than any of a square's pixels has.
+    /// An upper bound for each square's four pixels.
     step_squared: Floats<S>,
 }
 
 impl<'a, S: Simd> Probe<'a, S> {
-    /// `middle` is the block's. It is `None` if too little of the texture is clear to repay a look.
+    /// Probes the block round `middle`, unless too little of the texture is clear to repay a look.
     #[inline(always)]
     pub fn new(
         simd: S,

@@ -73,6 +73,7 @@ impl<'a> Look<'a> {
         }
         let (mut rgb, alpha) = (base.rgb * self.colour.truncate(), base.alpha * self.colour.w);
         if self.needs.light {
+            // Each arm finds the light itself, so that a matt look compiles without the highlight's part.
             let mut lit = match self.specular {
                 None => rgb * attributes.lighting.light().diffuse,
                 Some(specular) => {

@@ -74,7 +74,8 @@ impl<'a, S: Simd> Lookup<'a, S> {
 
     #[inline(always)]
     pub fn sums(&self) -> TexelSums<S> {
-        let (mut sums, beyond) = (TexelSums::zero(self.detail.simd), in_both_halves(self.detail & 0xff));
+        let mut sums = TexelSums::zero(self.detail.simd);
+        let beyond = in_both_halves(self.detail & 0xff);
         self.finer.add_to(&mut sums, u16x32::splat(beyond.simd, WHOLE as u16) - beyond);
         if let Some(coarser) = &self.coarser {
             coarser.add_to(&mut sums, beyond);
@@ -106,7 +107,7 @@ impl<'a, S: Simd> Tap<'a, S> {
     #[inline(always)]
     fn new(pyramid: &'a Pyramid, level: &Level<Words<S>>, [u, v]: [Floats<S>; 2]) -> Self {
         let (x, y) = (in_weights(u, level.width), in_weights(v, level.height));
-        let quads = pyramid.quads(level, [x >> WEIGHT_BITS & 0xffff, y >> WEIGHT_BITS & 0xffff]);
+        let quads = pyramid.quads(level, [(x >> WEIGHT_BITS) & 0xffff, (y >> WEIGHT_BITS) & 0xffff]);
         Self { quads, shares: [x, y] }
     }
 
@@ -126,8 +127,8 @@ impl<'a, S: Simd> Tap<'a, S> {
     }
 }
 
-/// In the low 24 bits, how far a coordinate lies from the centre of the border's texel. Adding 2¹⁵ leaves
-/// a float just the bits of a weight for its fraction.
+/// How many texels a coordinate lies from the centre of the border's. Adding 2¹⁵ leaves that in a float's
+/// low bits, as 15.8 fixed point.
 #[inline(always)]
 fn in_weights<S: Simd>(coordinate: Floats<S>, texels: Words<S>) -> Words<S> {
     let texels = texels.bitcast::<Ints<S>>().to_float::<Floats<S>>();

@@ -24,7 +24,7 @@ pub(super) struct Planes([Lanes<f32>; 3]);
 pub(crate) struct Surface {
     pub(super) normal: [Planes; 3],
     /// The lanes whose light is the same all over, and that light.
-    flat: u16,
+    pub(super) flat: u16,
     flat_light: [Lanes<f32>; 2],
     /// The plane of 1 over the divisor, by which the others are divided.
     pub(super) weight: Planes,
@@ -89,12 +89,7 @@ impl Surface {
         }
     }
 
-    #[inline(always)]
-    pub(super) fn is_flat(&self, lane: usize) -> bool {
-        self.flat >> lane & 1 == 1
-    }
-
-    /// The light on a polygon that [`Self::is_flat`].
+    /// The light on a flat polygon.
     #[inline(always)]
     pub(super) fn flat_light<S: Simd>(&self, simd: S, lane: usize) -> Light<S> {
         let [diffuse, off_highlight] = &self.flat_light;

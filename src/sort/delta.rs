@@ -23,8 +23,9 @@ impl Sorter {
         budget: Budget,
     ) -> &'a [u32] {
         self.repair(table, memory, budget, Cores::One, |sorter, order, stayed| {
-            let items = room(&mut sorter.items, stayed);
-            let effort = dispatch!(sorter.level, simd => insertion::sort(simd, table.keys, &order[..stayed], items, budget));
+            let (old_order, items) = (&order[..stayed], room(&mut sorter.items, stayed));
+            let effort =
+                dispatch!(sorter.level, simd => insertion::sort(simd, table.keys, old_order, items, budget));
             if effort.finished {
                 sorter.merge(stayed, order, Cores::One);
             }
@@ -45,14 +46,18 @@ impl Sorter {
     ) -> &'a [u32] {
         let len = table.keys.len();
         assert_eq!(len, table.ids.len(), "each key needs an id");
+        memory.prefetch();
+        // Equal keys have the same order, whatever their names.
         if cores.equal(table.keys, &memory.keys) {
             return &memory.order;
         }
 
-        let (same_ids, allowed) = (cores.equal(table.ids, &memory.ids), budget.allowance(len, len));
+        let same_ids = cores.equal(table.ids, &memory.ids);
+        let allowed = budget.allowance(len, len);
         let is_tried = !memory.expects_more_than(allowed, table.turn) && self.recall(table, memory, same_ids);
-        let (stayed, mut effort) = (memory.order.len(), Effort { moves: 0, finished: false });
+        let stayed = memory.order.len();
         memory.order.resize(len, 0);
+        let mut effort = Effort { moves: 0, finished: false };
         if is_tried {
             effort = place(self, &mut memory.order, stayed);
             // An unfinished sort's cost is unknown, but more than the budget.

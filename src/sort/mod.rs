@@ -96,7 +96,7 @@ pub struct Sorter {
     order: Vec<u32>,
     /// The list being sorted.
     items: Vec<Item>,
-    /// Items that are sorted apart: those that last frame's order cannot place, or a hierarchy's objects.
+    /// Items that last frame's order cannot place, or else scratch.
     apart: Vec<Item>,
     radix: radix::Radix,
     threaded: threaded_radix::ThreadedRadix,

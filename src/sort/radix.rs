@@ -1,6 +1,6 @@
 //! Radix sort on full-precision keys, most significant digit first.
 //!
-//! A pass deals a list into buckets by the top bits in which its keys differ, so the work does not depend
+//! A pass deals a list into buckets by the top bits in which its keys differ, at a cost that does not depend
 //! on the starting order. Well spread keys leave a few items in each bucket, and those are finished a
 //! window at a time. A bucket where keys are bunched is a list for another pass.
 
@@ -92,7 +92,8 @@ impl Radix {
     /// Sorts a part of the list that starts at `first`, but for the buckets that it leaves pending.
     #[inline(always)]
     fn pass<S: Simd>(&mut self, simd: S, first: usize, items: &mut [Item], digit: Digit) {
-        let (len, dealt) = (items.len(), room(&mut self.dealt, items.len() + WINDOW));
+        let len = items.len();
+        let dealt = room(&mut self.dealt, len + WINDOW);
         // With a zero in front, the buckets' ends are also their starts.
         let bounds = room(&mut self.bounds, 1 + digit.buckets());
         bounds[0] = 0;
@@ -101,19 +102,18 @@ impl Radix {
 
         // A window starts with a bucket. The one that it cuts short is sorted again by the next window.
         let mut start = 0;
-        while let Some([window @ .., next]) = dealt[start..].first_chunk::<{ WINDOW + 1 }>() {
-            let Some(place) = items[start..].first_chunk_mut::<{ WINDOW + 1 }>() else {
-                return items[start..].copy_from_slice(&window::sorted(simd, window)[..len - start]);
-            };
-            let cut = bounds[digit.of(*next)] as usize..bounds[digit.of(*next) + 1] as usize;
+        while start + WINDOW < len {
+            let next = digit.of(dealt[start + WINDOW]);
+            let cut = bounds[next] as usize..bounds[next + 1] as usize;
             if cut.start > start {
-                place[..WINDOW].copy_from_slice(&window::sorted(simd, window));
+                items[start..][..WINDOW].copy_from_slice(&window::sorted(simd, &dealt[start..]));
                 start = cut.start;
             } else {
                 items[cut.clone()].copy_from_slice(&dealt[cut.clone()]);
-                self.pending.push(first + start..first + cut.end);
+                self.pending.push(first + cut.start..first + cut.end);
                 start = cut.end;
             }
         }
+        items[start..].copy_from_slice(&window::sorted(simd, &dealt[start..])[..len - start]);
     }
 }

@@ -12,8 +12,10 @@ pub(super) const WINDOW: usize = 32;
 /// Looking at whether the items are in order yet costs more than this many rounds.
 const ROUNDS_AT_ONCE: usize = 3;
 
+/// The first [`WINDOW`] items, in order.
 #[inline(always)]
-pub(super) fn sorted<S: Simd>(simd: S, items: &[Item; WINDOW]) -> [Item; WINDOW] {
+pub(super) fn sorted<S: Simd>(simd: S, items: &[Item]) -> [Item; WINDOW] {
+    let items = &items[..WINDOW];
     // Each vector takes every fourth item, so that most neighbours share a lane.
     let (even_low, odd_low) = item::load(simd, items).deinterleave(item::load(simd, &items[8..]));
     let (even_high, odd_high) = item::load(simd, &items[16..]).deinterleave(item::load(simd, &items[24..]));
@@ -24,6 +26,7 @@ pub(super) fn sorted<S: Simd>(simd: S, items: &[Item; WINDOW]) -> [Item; WINDOW]
             (b, c) = in_order(b, c);
             (a, d) = (a.max(d.shift_elements_right::<1>(0)), d.min(a.shift_elements_left::<1>(u64::MAX)));
         }
+        // The round has just put the other neighbours in order.
         if !(a.simd_gt(b) | c.simd_gt(d)).any_true() {
             break;
         }

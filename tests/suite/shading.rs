@@ -1,11 +1,11 @@
 //! Lights, textures, anti-aliasing and the views that explain.
 
-use std::sync::Arc;
+use std::{f32::consts::FRAC_PI_8, sync::Arc};
 
 use image::{Rgba, RgbaImage};
 use impasto::{
     Background, Explain, Framebuffer, Scene, Settings, Shade, Size, Sort,
-    glam::{Vec2, Vec3},
+    glam::{Quat, Vec2, Vec3},
     scene::{Material, Mesh, MeshData, Texture, Wrap},
 };
 
@@ -99,14 +99,40 @@ fn skipping_the_clear_parts_of_a_cut_out_changes_nothing() {
         let wrap = [Wrap::Repeat, Wrap::Clamp, Wrap::Mirror][seed as usize % 3];
         let dots = [(); 3].map(|()| (rng.u32(..sides[0]), rng.u32(..sides[1])));
         let (lean, repeats) = (rng.f32() * 3.0, rng.f32().powi(2) * 8.0);
-        // An alpha of 1 is premultiplied to black, but leaves nothing clear.
-        let [sparse, whole] = [0, 1].map(|least_alpha| {
-            let is_dot = |x: u32, y: u32| dots.iter().any(|dot| x.abs_diff(dot.0) + y.abs_diff(dot.1) < 9);
-            let texel = |x, y| if is_dot(x, y) { [255; 4] } else { [0, 0, 0, least_alpha] };
-            unlit(square(lean, repeats, oblong(sides, wrap, texel)))
-        });
-        assert!(sparse == whole, "seed {seed}");
+        let roll = Quat::from_rotation_z(rng.u8(0..8) as f32 * FRAC_PI_8);
+        let is_dot = |x: u32, y: u32| dots.iter().any(|dot| x.abs_diff(dot.0) + y.abs_diff(dot.1) < 9);
+        let card = |material| square(lean, repeats, material);
+        assert!(skipping_changes_nothing((sides, wrap), is_dot, card, roll), "seed {seed}");
     }
+}
+
+#[test]
+fn a_cut_out_that_is_foreshortened_diagonally_keeps_its_soft_edges() {
+    for step in 0..60 {
+        let card = |material| {
+            let mut card = square(0.0, 0.3 + 0.02 * step as f32, material);
+            card.uvs.iter_mut().for_each(|uv| uv.y *= 6.0);
+            card
+        };
+        let (is_band, roll) = (|_, y| (32..128).contains(&y), Quat::from_rotation_z(2.0 * FRAC_PI_8));
+        assert!(skipping_changes_nothing(([256; 2], Wrap::Repeat), is_band, card, roll), "step {step}");
+    }
+}
+
+/// Compares a cut-out with one that has nothing to skip: an alpha of 1 is black, but not clear.
+fn skipping_changes_nothing(
+    (sides, wrap): ([u32; 2], Wrap),
+    shows: impl Fn(u32, u32) -> bool,
+    card: impl Fn(Material) -> MeshData,
+    roll: Quat,
+) -> bool {
+    let [sparse, whole] = [0, 1].map(|least_alpha| {
+        let mut card =
+            card(oblong(sides, wrap, |x, y| if shows(x, y) { [255; 4] } else { [0, 0, 0, least_alpha] }));
+        card.positions.iter_mut().for_each(|corner| *corner = roll * *corner);
+        unlit(card)
+    });
+    sparse == whole
 }
 
 #[test]

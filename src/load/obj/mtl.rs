@@ -18,8 +18,8 @@ const PROPERTIES: [(&str, usize); 6] = [("Kd", 3), ("Ks", 3), ("Ke", 3), ("Ns", 
 pub(super) enum Statement {
     New(Vec<u8>),
     Property(String),
-    /// An illumination model that has no highlights.
-    Matt,
+    /// Whether the illumination model is one without highlights.
+    Matt(bool),
     ColourMap(Map),
     MaskMap(Map),
 }
@@ -58,7 +58,7 @@ impl Statement {
         match keyword {
             b"newmtl" => Some(Self::New(scanner.name())),
             b"map_kd" => Map::parse(&scanner.name()).map(Self::ColourMap),
-            b"illum" => matches!(scanner.word(), b"0" | b"1").then_some(Self::Matt),
+            b"illum" => Some(Self::Matt(*scanner.numbers::<1>().ok()?.first()? <= 1.0)),
             b"map_ke" => Some(Self::Property("map_Ke stated\n".into())),
             b"map_d" => Map::parse(&scanner.name()).map(Self::MaskMap),
             _ => {
@@ -101,7 +101,7 @@ impl Library {
                 self.definitions.push(Definition { name, line, ..Default::default() })
             }
             (Statement::Property(text), Some(last)) => last.properties += &text,
-            (Statement::Matt, Some(last)) => last.is_matt = true,
+            (Statement::Matt(is_matt), Some(last)) => last.is_matt = is_matt,
             (Statement::ColourMap(map), Some(last)) => last.colour_map = Some((map, line)),
             (Statement::MaskMap(map), Some(last)) => last.mask_map = Some((map, line)),
             (_, None) => {}

@@ -142,6 +142,7 @@ impl Worker {
         tile: Tile,
         last: &mut Recollection,
     ) {
+        // Asked for now, these arrive while the polygons are set up.
         last.order.prefetch();
         last.glass_order.prefetch();
         let [known, opaque] = last.part(&mut self.visits, &mut self.shown);

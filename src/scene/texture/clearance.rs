@@ -3,7 +3,7 @@
 //! A card of leaves or a fence is mostly clear. One look here rules out a 2×2 square of pixels, where
 //! filtering would take two bilinear samples for each.
 
-use std::f32::consts::{FRAC_1_SQRT_2, SQRT_2};
+use std::f32::consts::SQRT_2;
 
 use fearless_simd::{prelude::*, u8x16};
 use glam::{IVec2, UVec2, Vec2};
@@ -66,12 +66,14 @@ impl Clearance {
     }
 }
 
-/// Of the squares of pixels that are centred between two corners.
+/// The first grade at which a square of pixels that is centred between two corners may show.
 fn first_grade_shown(levels: &[Mip<'_>], wrap: [Wrap; 2], [low, high]: [Vec2; 2]) -> u8 {
-    // A pixel lies half a step along and half a step down from its square's centre.
-    let (mut spread, grades) =
-        (Vec2::splat(FRAC_1_SQRT_2 * MARGIN) / levels[0].size.as_vec2(), 2 * levels.len() - 1);
+    let grades = 2 * levels.len() - 1;
+    // A pixel lies half a step along and half a step down from its square's centre. On a face that is
+    // foreshortened diagonally, both run the same way in the texture.
+    let mut spread = MARGIN / levels[0].size.as_vec2();
     for grade in 0..grades {
+        // The mip levels that the longest steps of this grade read.
         let filtered = &levels[grade.saturating_sub(1) / 2..=grade.div_ceil(2)];
         if !filtered.iter().rev().all(|level| reads_only_clear(level, wrap, [low - spread, high + spread])) {
             return grade as u8;

@@ -34,8 +34,8 @@ pub struct Texture {
 }
 
 impl Texture {
-    /// The longest side, in texels. Filtering counts 256ths of a texel in `f32`.
-    pub const MAX_SIDE: u32 = 1 << 15;
+    /// The longest side, in texels. Filtering counts 256ths of a texel in the 23 bits of an `f32`.
+    pub const MAX_SIDE: u32 = (1 << 15) - 1;
 
     /// Builds the mip levels of `image`. `wrap` is for u, then v.
     ///

@@ -51,7 +51,7 @@ fn colours_and_highlights_are_read_as_exporters_mean_them() {
     assert_eq!(read("kd 0.5").colour, Vec3::splat(0.5));
     assert_eq!(read("Kd 1 0 0").specular, Material::default().specular);
     assert_eq!((read("Ks 1 1 1\nNs 9").specular, read("Ks 1 1 1\nNs 0").specular), (Vec3::ONE, Vec3::ZERO));
-    let by_model = [0, 1, 2].map(|model| read(&format!("Ks 1 1 1\nillum {model}")).specular);
+    let by_model = ["0", "1.0", "2"].map(|model| read(&format!("Ks 1 1 1\nillum 1\nillum {model}")).specular);
     assert_eq!((by_model, read("illum 1").specular), ([Vec3::ZERO, Vec3::ZERO, Vec3::ONE], Vec3::ZERO));
     assert_eq!((read("Ke 1 1 1").emission, read("Ke 1 1 1\nmap_Ke t.png").emission), (Vec3::ONE, Vec3::ZERO));
     assert_eq!(read("Kd 0 0 0\nmap_Kd t.png").colour, Vec3::ONE);
