@@ -9,7 +9,7 @@ use crate::{
     geometry::{CELLS, PolygonId, STRIPS, block_middle},
     overlap::{Block, Piece},
     scene::Lanes,
-    shade::{Attributes, Colours, Probe, Samples, ShadingQueue},
+    shade::{Attributes, Coat, Colours, Probe, Samples, ShadingQueue},
     simd::{four, mask, retain_unpredictably},
 };
 
@@ -21,17 +21,8 @@ const PROBES_AT_ONCE: usize = 32;
 pub(super) struct Glaze {
     samples: u64,
     polygon: PolygonId,
-    kind: Kind,
-}
-
-/// What glazes must share to be shaded together.
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct Kind {
-    block: u8,
     look: u32,
-    /// Flat faces are lit in another way, which rounds otherwise. Mixed with others, their colours would
-    /// depend on the sort.
-    is_flat: bool,
+    block: usize,
 }
 
 /// The block that is being blended into. It stays in floats, so that rounding does not add up.
@@ -50,23 +41,26 @@ pub(super) fn blend_glass<'a, S: Simd>(
 ) {
     glazes.clear();
     for (block, pieces) in blocks.iter().map(Block::glass).enumerate() {
-        glazes.extend(pieces.iter().rev().map(|&Piece { mask: samples, polygon, .. }| {
-            let (look, is_flat) = (palette.look_of(polygon), palette.coat(polygon, samples).is_flat());
-            Glaze { samples, polygon, kind: Kind { block: block as u8, look, is_flat } }
+        glazes.extend(pieces.iter().rev().map(|&Piece { mask: samples, polygon, .. }| Glaze {
+            samples,
+            polygon,
+            look: palette.look_of(polygon),
+            block,
         }));
     }
     if palette.needs.texture {
         trim_clear(simd, palette, glazes);
     }
     let Some(first) = glazes.first() else { return };
-    let mut wet = WetBlock::new(simd, pixels, first.kind.block.into());
+    let mut wet = WetBlock::new(simd, pixels, first.block);
     let mut left = glazes.as_slice();
-    while let Some(Glaze { kind, .. }) = left.first() {
-        let (look, block) = (palette.look(kind.look), kind.block.into());
+    while let Some(&Glaze { look, block, .. }) = left.first() {
+        let look = palette.look(look);
         let (layer, covered) = take_layer(&mut left);
+        // The short cut for flat faces rounds otherwise, and which share a layer depends on the sort.
         let coats = layer.iter().map(
             #[inline(always)]
-            |glaze| palette.coat(glaze.polygon, glaze.samples),
+            |glaze| Coat { is_flat: false, ..palette.coat(glaze.polygon, glaze.samples) },
         );
         Attributes::paint(queue.take_block(), look.needs, &Samples::of_block(simd, block), coats);
         queue.push(covered, look, block);
@@ -84,10 +78,10 @@ fn trim_clear<S: Simd>(simd: S, palette: &Palette<'_>, glazes: &mut Vec<Glaze>) 
     let mut probes = ArrayVec::<_, PROBES_AT_ONCE>::new();
     for glazes in glazes.chunks_mut(PROBES_AT_ONCE) {
         probes.clear();
-        for (index, &Glaze { samples, polygon, kind }) in glazes.iter().enumerate() {
-            if let Some(texture) = palette.look(kind.look).texture
+        for (index, &Glaze { samples, polygon, look, block }) in glazes.iter().enumerate() {
+            if let Some(texture) = palette.look(look).texture
                 && let Some(probe) =
-                    Probe::new(simd, palette.coat(polygon, samples), texture, block_middle(kind.block.into()))
+                    Probe::new(simd, palette.coat(polygon, samples), texture, block_middle(block))
             {
                 probes.push((index, probe));
             }
@@ -100,13 +94,13 @@ fn trim_clear<S: Simd>(simd: S, palette: &Palette<'_>, glazes: &mut Vec<Glaze>) 
     glazes.truncate(kept);
 }
 
-/// Takes the first glazes of one kind for as long as none overlap, and gives their samples.
+/// Takes the first glazes of one block and look for as long as none overlap, and gives their samples.
 /// Neighbours in one surface come together, and then cost as little to shade as one piece.
 #[inline(always)]
 fn take_layer<'a>(glazes: &mut &'a [Glaze]) -> (&'a [Glaze], u64) {
     let (all, mut covered) = (*glazes, 0);
     while let [next, rest @ ..] = glazes
-        && (next.samples & covered == 0) & (next.kind == all[0].kind)
+        && (next.samples & covered == 0) & (next.block == all[0].block) & (next.look == all[0].look)
     {
         (*glazes, covered) = (rest, covered | next.samples);
     }

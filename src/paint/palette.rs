@@ -93,7 +93,7 @@ impl Palette<'_> {
     #[inline(always)]
     pub fn coat(&self, polygon: PolygonId, samples: u64) -> Coat<'_> {
         let surface = &self.surfaces[self.places[polygon.pack()].surface as usize];
-        Coat { surface, lane: polygon.lane(), samples }
+        surface.coat(polygon.lane(), samples)
     }
 
     /// The number of a polygon's look.

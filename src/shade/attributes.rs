@@ -41,6 +41,8 @@ pub(crate) struct Coat<'a> {
     pub surface: &'a Surface,
     pub lane: usize,
     pub samples: u64,
+    /// Whether the light is known to be the same all over it.
+    pub is_flat: bool,
 }
 
 /// Where a block's samples lie, from the tile's first. Its strips share their columns.
@@ -53,14 +55,6 @@ pub(crate) struct Samples<S: Simd> {
 
 /// One value for each sample of a block.
 pub(super) type Strips<S> = [Floats<S>; STRIPS];
-
-impl Coat<'_> {
-    /// Whether the light is the same all over its polygon.
-    #[inline(always)]
-    pub fn is_flat(&self) -> bool {
-        self.surface.flat >> self.lane & 1 == 1
-    }
-}
 
 impl<S: Simd> Samples<S> {
     #[inline(always)]
@@ -93,9 +87,9 @@ impl<S: Simd> Attributes<S> {
         coats: impl Iterator<Item = Coat<'a>> + Clone,
     ) {
         let blank = [splat(at.x.simd, 0.0); STRIPS];
-        if needs.light && coats.clone().all(|coat| coat.is_flat()) {
+        if needs.light && coats.clone().all(|coat| coat.is_flat) {
             let [mut diffuse, mut off_highlight] = [blank; 2];
-            for Coat { surface, lane, samples } in coats.clone() {
+            for Coat { surface, lane, samples, .. } in coats.clone() {
                 let light = surface.flat_light(at.x.simd, lane);
                 overwrite(&mut diffuse, [light.diffuse; STRIPS], samples);
                 overwrite(&mut off_highlight, [light.off_highlight; STRIPS], samples);
@@ -116,7 +110,7 @@ impl<S: Simd> Attributes<S> {
         }
         if needs.texture {
             let [mut u, mut v, mut weight, mut stretch] = [blank; 4];
-            for Coat { surface, lane, samples } in coats.clone() {
+            for Coat { surface, lane, samples, .. } in coats.clone() {
                 overwrite(&mut u, surface.uv[0].on(lane, at), samples);
                 overwrite(&mut v, surface.uv[1].on(lane, at), samples);
                 overwrite(&mut weight, surface.weight.on(lane, at), samples);
@@ -134,7 +128,7 @@ impl<S: Simd> Attributes<S> {
         }
         if needs.tint {
             let (mut tint, mut weight) = ([blank; 3], blank);
-            for Coat { surface, lane, samples } in coats {
+            for Coat { surface, lane, samples, .. } in coats {
                 three!(channel => overwrite(&mut tint[channel], surface.tint[channel].on(lane, at), samples));
                 overwrite(&mut weight, surface.weight.on(lane, at), samples);
             }

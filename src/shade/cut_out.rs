@@ -13,8 +13,8 @@ use crate::{
 /// processor overlap them.
 pub(crate) struct Probe<'a, S: Simd> {
     cells: Cells<'a, S>,
-    /// An upper bound for each square's four pixels.
-    step_squared: Floats<S>,
+    /// An upper bound for each square, in texels.
+    size_squared: Floats<S>,
 }
 
 impl<'a, S: Simd> Probe<'a, S> {
@@ -38,15 +38,15 @@ impl<'a, S: Simd> Probe<'a, S> {
         let uv = [surface.uv[0].at(lane, x, y) * divisor, surface.uv[1].at(lane, x, y) * divisor];
         let most_divisor =
             (weight - surface.weight.gradient(lane).abs().element_sum() / 2.0).max(0.0).recip();
-        let step_squared =
+        let size_squared =
             (most_divisor * most_divisor) * (most_divisor * most_divisor) * surface.most_stretch.0[lane];
-        Some(Self { cells: clearance.cells(wrapped(uv, texture)), step_squared })
+        Some(Self { cells: clearance.cells(wrapped(uv, texture)), size_squared })
     }
 
     /// The samples of the block, less the squares that surely fall where the texture is clear.
     #[inline(always)]
     pub fn may_show(&self) -> u64 {
-        in_squares(!self.cells.are_clear(self.step_squared))
+        in_squares(!self.cells.are_clear(self.size_squared))
     }
 }
 

@@ -7,11 +7,11 @@
 use fearless_simd::prelude::*;
 use glam::{Vec2, Vec3};
 
-use super::{Colours, Look, Samples, Shade, attributes::Strips, lights::Light};
+use super::{Coat, Colours, Look, Samples, Shade, attributes::Strips, lights::Light};
 use crate::{
     geometry::{Frame, Pack, Placement, TILE_SIDE, Tile},
     scene::{Lanes, Mesh, NORMAL_BITS, Shape},
-    simd::{Floats, Ints, Vectors, Words, bits, four, mask, splat, three},
+    simd::{Floats, Ints, Vectors, Words, bits, four, greatest, mask, splat, three},
 };
 
 /// A linear function for each lane: its gains for a pixel right and down, and its value at the
@@ -24,14 +24,14 @@ pub(super) struct Planes([Lanes<f32>; 3]);
 pub(crate) struct Surface {
     pub(super) normal: [Planes; 3],
     /// The lanes whose light is the same all over, and that light.
-    pub(super) flat: u16,
+    flat: u16,
     flat_light: [Lanes<f32>; 2],
     /// The plane of 1 over the divisor, by which the others are divided.
     pub(super) weight: Planes,
     pub(super) uv: [Planes; 2],
     /// For u and v, in texels: the cross product of its plane and the weight's.
     slopes: [[Lanes<f32>; 3]; 2],
-    /// For cut-outs: the greatest [`Self::stretch`] in the tile.
+    /// For cut-outs: [`Self::greatest_stretch`].
     pub(super) most_stretch: Lanes<f32>,
     pub(super) tint: [Planes; 3],
 }
@@ -89,6 +89,11 @@ impl Surface {
         }
     }
 
+    #[inline(always)]
+    pub fn coat(&self, lane: usize, samples: u64) -> Coat<'_> {
+        Coat { surface: self, lane, samples, is_flat: self.flat >> lane & 1 == 1 }
+    }
+
     /// The light on a flat polygon.
     #[inline(always)]
     pub(super) fn flat_light<S: Simd>(&self, simd: S, lane: usize) -> Light<S> {
@@ -106,16 +111,23 @@ impl Surface {
         if right > down { right } else { down }
     }
 
-    /// Each step depends on one coordinate, and is longest at an end of its range.
+    /// Bounds [`Self::stretch`] in the tile, and likewise half the squared width in texels of a 2×2 square
+    /// of pixels. That is the greater on a face foreshortened diagonally, where both steps run one way.
     #[inline(always)]
     fn greatest_stretch<S: Simd>(&self, simd: S) -> Floats<S> {
         let [u, v] = [Vectors::load(simd, &self.slopes[0]), Vectors::load(simd, &self.slopes[1])];
-        let [a, b, c, d] = four!(case => {
-            let (axis, place) = (case % 2, (case / 2 * TILE_SIDE) as f32);
-            let (du, dv) = (u.z * place - u.axes()[axis], v.z * place - v.axes()[axis]);
-            du * du + dv * dv
+        // Each step depends on one coordinate, and is longest at an end of its range.
+        let [u_down, u_right, v_down, v_right] = four!(part => {
+            let slopes = [u, v][part / 2];
+            let at_start = slopes.axes()[part % 2];
+            at_start.abs().max((slopes.z * TILE_SIDE as f32 - at_start).abs())
         });
-        a.max(b).max(c.max(d))
+        let width = (u_down + u_right).max(v_down + v_right);
+        greatest([
+            u_down * u_down + v_down * v_down,
+            u_right * u_right + v_right * v_right,
+            width * width * 0.5,
+        ])
     }
 }
 

@@ -7,7 +7,7 @@ use fearless_simd_macros::simd;
 use glam::{DVec2, Vec3, Vec4};
 
 use super::{
-    Attributes, Coat, Look, Samples, Shade, Surface,
+    Attributes, Look, Samples, Shade, Surface,
     sampler::{Lookup, TexelSums},
 };
 use crate::{
@@ -124,7 +124,7 @@ impl Finish<'_> {
         let places = places.map(|place| (place - origin).as_vec2());
         let along = |axis: usize| Lanes(places.map(|place| place[axis]));
         let at = Samples { x: along(0).load(simd), y: [along(1).load(simd); STRIPS], middle: places[0] };
-        let coat = Coat { surface: &self.swatch.surface, lane: self.lane, samples: u64::MAX };
+        let coat = self.swatch.surface.coat(self.lane, u64::MAX);
         Attributes::paint(&mut block, self.look.needs, &at, iter::once(coat));
         block[0]
     }

@@ -3,7 +3,7 @@
 //! A card of leaves or a fence is mostly clear. One look here rules out a 2×2 square of pixels, where
 //! filtering would take two bilinear samples for each.
 
-use std::f32::consts::SQRT_2;
+use std::f32::consts::{FRAC_1_SQRT_2, SQRT_2};
 
 use fearless_simd::{prelude::*, u8x16};
 use glam::{IVec2, UVec2, Vec2};
@@ -24,8 +24,8 @@ const MARGIN: f32 = 1.05;
 
 /// A coarse grid over a texture, bottom row first.
 ///
-/// The steps in texels from a pixel to its neighbour fall into *grades*, two to a mip level: those of
-/// grade `n` are shorter than √2ⁿ.
+/// Squares of 2×2 pixels fall into *grades*, two to a mip level. In one of grade `n`, neighbours are under
+/// √2ⁿ texels apart, and all four span under √2ⁿ⁺¹ along u and along v.
 #[derive(Debug)]
 pub(crate) struct Clearance {
     cells: Vec2,
@@ -69,9 +69,7 @@ impl Clearance {
 /// The first grade at which a square of pixels that is centred between two corners may show.
 fn first_grade_shown(levels: &[Mip<'_>], wrap: [Wrap; 2], [low, high]: [Vec2; 2]) -> u8 {
     let grades = 2 * levels.len() - 1;
-    // A pixel lies half a step along and half a step down from its square's centre. On a face that is
-    // foreshortened diagonally, both run the same way in the texture.
-    let mut spread = MARGIN / levels[0].size.as_vec2();
+    let mut spread = FRAC_1_SQRT_2 * MARGIN / levels[0].size.as_vec2();
     for grade in 0..grades {
         // The mip levels that the longest steps of this grade read.
         let filtered = &levels[grade.saturating_sub(1) / 2..=grade.div_ceil(2)];
@@ -93,11 +91,12 @@ fn reads_only_clear(level: &Mip<'_>, wrap: [Wrap; 2], [low, high]: [Vec2; 2]) ->
 }
 
 impl<S: Simd> Cells<'_, S> {
-    /// A bit for each in which a square of pixels surely shows nothing, given the square of its longest step.
+    /// A bit for each in which a square of pixels surely shows nothing, given the square of its size: the
+    /// greater of its longest step and its span over √2.
     #[inline(always)]
-    pub fn are_clear(&self, step_squared: Floats<S>) -> u16 {
+    pub fn are_clear(&self, size_squared: Floats<S>) -> u16 {
         let limits = u8x16::from_fn(
-            step_squared.simd,
+            size_squared.simd,
             #[inline(always)]
             |lane| self.of.grades[self.places.as_array()[lane] as usize % PLACES],
         );
@@ -105,7 +104,7 @@ impl<S: Simd> Cells<'_, S> {
         let (low, high) = low.combine(high).widen();
         // A float's exponent is the grade. That of a NaN is beyond all.
         let half = 0.5f32.to_bits();
-        let grades = (step_squared.to_bits().max(half) - half) >> (f32::MANTISSA_DIGITS - 1);
+        let grades = (size_squared.to_bits().max(half) - half) >> (f32::MANTISSA_DIGITS - 1);
         bits(grades.simd_lt(low.combine(high)))
     }
 }
