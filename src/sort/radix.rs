@@ -43,7 +43,7 @@ impl Sorter {
 }
 
 /// The buffers of a radix sort on one thread.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(super) struct Radix {
     dealt: Vec<Item>,
     bounds: Vec<u32>,

@@ -4,7 +4,7 @@
 //! bucket collects its share of every chunk, in order, and is sorted by the remaining digits. No two
 //! threads write to the same slice, and only the first pass goes beyond the cache.
 
-use std::ops::Range;
+use std::{ops::Range, sync::Mutex};
 
 use fearless_simd::{Level, Simd};
 use fearless_simd_macros::simd;
@@ -29,7 +29,8 @@ const TASKS_PER_THREAD: usize = 8;
 #[derive(Debug, Default)]
 pub(super) struct ThreadedRadix {
     ends: Vec<u32>,
-    workers: Vec<Worker>,
+    /// One for each thread, which alone locks it.
+    workers: Vec<Mutex<Worker>>,
 }
 
 impl ThreadedRadix {
@@ -52,8 +53,9 @@ impl ThreadedRadix {
                 dispatch!(level, simd => digit.deal(simd, items, ends, dealt));
             });
 
-        let workers = room(&mut self.workers, rayon::current_num_threads() * TASKS_PER_THREAD);
-        Dealt { items, ends, buckets }.sort(level, 0..buckets, workers, order);
+        self.workers.resize_with(rayon::current_num_threads(), Mutex::default);
+        let longest_task = keys.len() / (self.workers.len() * TASKS_PER_THREAD);
+        Dealt { items, ends, buckets, longest_task }.sort(level, 0..buckets, &self.workers, order);
     }
 }
 
@@ -69,6 +71,8 @@ struct Dealt<'a> {
     /// For each chunk, where each of its buckets ends.
     ends: &'a [u32],
     buckets: usize,
+    /// More items than this are shared out, unless they are in one bucket.
+    longest_task: usize,
 }
 
 impl Dealt<'_> {
@@ -80,26 +84,25 @@ impl Dealt<'_> {
         })
     }
 
-    /// Sorts some buckets into `order`, halving them until each worker has its own.
-    fn sort(&self, level: Level, buckets: Range<usize>, workers: &mut [Worker], order: &mut [u32]) {
-        if workers.len() == 1 || buckets.len() == 1 {
-            return dispatch!(level, simd => workers[0].sort(simd, self, buckets, order));
+    /// Sorts some buckets into `order`, halving them until they make one task.
+    fn sort(&self, level: Level, buckets: Range<usize>, workers: &[Mutex<Worker>], order: &mut [u32]) {
+        if order.len() <= self.longest_task || buckets.len() == 1 {
+            let worker = &workers[rayon::current_thread_index().unwrap_or(0)];
+            let mut worker = worker.lock().expect("no sort has panicked");
+            return dispatch!(level, simd => worker.sort(simd, self, buckets, order));
         }
         let middle = buckets.start.midpoint(buckets.end);
         let (low, high) = (buckets.start..middle, middle..buckets.end);
-        let low_len: usize = self.shares(low.clone()).map(<[Item]>::len).sum();
-        let low_workers = (workers.len() * low_len / order.len().max(1)).clamp(1, workers.len() - 1);
-        let (low_workers, high_workers) = workers.split_at_mut(low_workers);
-        let (low_order, high_order) = order.split_at_mut(low_len);
+        let (low_order, high_order) = order.split_at_mut(self.shares(low.clone()).map(<[Item]>::len).sum());
         rayon::join(
-            || self.sort(level, low, low_workers, low_order),
-            || self.sort(level, high, high_workers, high_order),
+            || self.sort(level, low, workers, low_order),
+            || self.sort(level, high, workers, high_order),
         );
     }
 }
 
-/// The buffers in which one task sorts bucket after bucket.
-#[derive(Clone, Debug, Default)]
+/// The buffers in which one thread sorts bucket after bucket.
+#[derive(Debug, Default)]
 struct Worker {
     items: Vec<Item>,
     radix: Radix,
