@@ -72,7 +72,7 @@ impl Placement {
     }
 
     /// The homogeneous corners of one primitive, in full precision.
-    #[inline]
+    #[inline(always)]
     pub fn exact_corners(&self, primitive: &Primitive<'_>) -> [DVec3; 3] {
         let corners = primitive.corners();
         three!(corner => self.exact.transform_point3(corners[corner].as_dvec3()))

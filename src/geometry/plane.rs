@@ -18,7 +18,7 @@ pub(crate) struct DepthPlane {
 impl DepthPlane {
     /// The plane through homogeneous corners, which may lie behind the eye. A line's is level across
     /// the line, and a point's is level everywhere.
-    #[inline]
+    #[inline(always)]
     pub fn new(view: &View, corners: [DVec3; 3], shape: Shape) -> Self {
         let split = three!(corner => view.divisor_and_nearness(corners[corner].z));
         let [a, b, mut c] = three!(corner => corners[corner].with_z(split[corner].0));

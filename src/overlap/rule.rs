@@ -31,7 +31,7 @@ pub(crate) struct Contender {
 
 impl Contender {
     /// `first_face` is the node's start in the scene's numbering of faces.
-    #[inline]
+    #[inline(always)]
     pub fn new(
         view: &View,
         primitive: &Primitive<'_>,

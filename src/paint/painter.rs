@@ -55,7 +55,9 @@ impl Painter {
             let mut looks = Looks::new();
             let palette = self.pots.mix(simd, (frame, tile, style.shade), (packs, blocks), &mut looks);
             let (queue, pixels) = (&mut ShadingQueue::new(simd), &mut *self.pixels);
-            pixels.fill(style.background.pixel());
+            for (index, _) in blocks.iter().enumerate().filter(|(_, block)| block.covered() != u64::MAX) {
+                pixels.fill(index, style.background.pixel());
+            }
             paint_opaque(simd, &palette, blocks, queue, pixels);
             blend_glass(simd, &palette, (blocks, &mut self.glazes), queue, pixels);
         }

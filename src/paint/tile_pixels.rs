@@ -20,8 +20,8 @@ impl Default for TilePixels {
 
 impl TilePixels {
     #[inline(always)]
-    pub fn fill(&mut self, pixel: u32) {
-        self.0.fill(Lanes([pixel; _]));
+    pub fn fill(&mut self, block: usize, pixel: u32) {
+        self.0[block * STRIPS..][..STRIPS].fill(Lanes([pixel; _]));
     }
 
     #[inline(always)]
