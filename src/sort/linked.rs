@@ -21,7 +21,7 @@ pub(super) struct Link {
 
 /// The two links that end every search: no item is less than the first or greater than the second.
 const ENDS: [Link; 2] =
-    [Link { item: Item(0), previous: 0, next: 1 }, Link { item: Item(u64::MAX), previous: 0, next: 1 }];
+    [Link { item: Item(0), previous: 0, next: 1 }, Link { item: Item::LAST, previous: 0, next: 1 }];
 
 impl Sorter {
     pub(super) fn linked<'a>(

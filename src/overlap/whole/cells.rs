@@ -9,7 +9,10 @@ use glam::Vec2;
 use rayon::prelude::*;
 
 use super::{Extent, Rect, Stage};
-use crate::budget::{Budget, TooMuchWork};
+use crate::{
+    budget::{Budget, TooMuchWork},
+    simd::retain_unpredictably,
+};
 
 /// Smaller cells cut more polygons in two, and larger ones test more pairs.
 const FEW: usize = 160;
@@ -116,12 +119,9 @@ impl Stage {
 
     fn draft(&self, rect: Rect, candidates: &[Member], hidden: Hidden) -> Draft {
         let (low, high, side) = (rect.low.as_vec2(), rect.high.as_vec2(), rect.size().min_element() as f32);
-        // Which of them meet the rectangle cannot be predicted, so this does not branch on it.
-        let (mut members, mut count) = (candidates.to_vec(), 0);
-        for candidate in candidates {
-            members[count] = *candidate;
-            count += usize::from((candidate.low.cmple(high) & low.cmple(candidate.high)).all());
-        }
+        let mut members = candidates.to_vec();
+        let meets = |member: &Member| (member.low.cmple(high) & low.cmple(member.high)).all();
+        let count = retain_unpredictably(&mut members, meets);
         members.truncate(count);
         let mut horizon = 0f64;
         members.retain(|member| {
